@@ -1,0 +1,76 @@
+cmake_minimum_required(VERSION 3.28)
+project(doxa VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+option(DOXA_TESTS "Build the tests and benchmarks" ON)
+
+find_package(Arrow REQUIRED)
+find_package(Parquet REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(hwy REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
+find_package(nlohmann_json REQUIRED)
+find_package(simdjson REQUIRED)
+find_package(simdutf REQUIRED)
+find_package(Threads REQUIRED)
+find_package(tomlplusplus REQUIRED)
+
+# Contracting a*b+c would make scores differ between processors, and VADER from its reference.
+add_compile_options(-Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno
+                    -fno-semantic-interposition --embed-dir=${PROJECT_SOURCE_DIR})
+add_compile_definitions(DOXA_VERSION="${PROJECT_VERSION}")
+include_directories(include src)
+
+# One library a folder. Each links only to those above it.
+function(doxa_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/src/table/arrow/")
+  add_library(doxa_${name} STATIC ${sources})
+  target_link_libraries(doxa_${name} PUBLIC ${ARGN})
+endfunction()
+
+doxa_layer(base fmt::fmt hwy::hwy simdutf::simdutf Threads::Threads)
+doxa_layer(table doxa_base ICU::uc simdjson::simdjson ${CMAKE_DL_LIBS})
+doxa_layer(text doxa_base ICU::uc)
+doxa_layer(stats doxa_base)
+doxa_layer(features doxa_text)
+doxa_layer(models doxa_features doxa_table tomlplusplus::tomlplusplus)
+doxa_layer(report doxa_stats doxa_table nlohmann_json::nlohmann_json)
+doxa_layer(workflows doxa_models doxa_report)
+
+# Loaded on demand: see src/table/arrow_module.hpp.
+file(GLOB arrow_sources CONFIGURE_DEPENDS src/table/arrow/*.cpp)
+add_library(doxa_arrow MODULE ${arrow_sources})
+target_link_libraries(doxa_arrow PRIVATE doxa_table Arrow::arrow_shared Parquet::parquet_shared)
+
+function(doxa_program name)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE doxa_workflows)
+  set_target_properties(${name} PROPERTIES BUILD_RPATH "$ORIGIN/../lib")
+  add_dependencies(${name} doxa_arrow)
+endfunction()
+
+file(GLOB cli_sources CONFIGURE_DEPENDS apps/cli/*.cpp)
+doxa_program(doxa ${cli_sources})
+target_link_libraries(doxa PRIVATE CLI11::CLI11)
+
+file(GLOB fast_sources CONFIGURE_DEPENDS apps/train_fast/*.cpp)
+doxa_program(doxa-train-fast ${fast_sources})
+
+if(DOXA_TESTS)
+  find_package(GTest REQUIRED)
+  file(GLOB test_sources CONFIGURE_DEPENDS tests/unit/*.cpp)
+  doxa_program(doxa-tests ${test_sources})
+  target_link_libraries(doxa-tests PRIVATE GTest::gmock_main)
+  target_compile_definitions(doxa-tests PRIVATE DOXA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  doxa_program(doxa-bench-coverage bench/coverage.cpp)
+endif()

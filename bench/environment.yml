@@ -1,0 +1,22 @@
+# Peers and references for the benchmarks and parity tests, and the linters.
+# ./dev creates it under build/peers. The product never uses it.
+name: doxa-peers
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python=3.11  # From 3.12, sum() rounds differently, which moves a few VADER scores.
+  - scikit-learn=1.9.1
+  - statsmodels=0.14.6
+  - pandas=2.3.3
+  - pyarrow=25.0.0
+  - vadersentiment=3.3.2
+  - fasttext=0.9.2
+  - pytest=8.4.2
+  - ruff=0.15.9
+  - mypy=1.20.0
+  - clang-tools=21.1.8
+  - pip
+  - pip:
+      - afinn==0.1
+      - playwright==1.55.0

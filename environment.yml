@@ -1,0 +1,22 @@
+# Everything that builds Doxa. ./dev creates it under build/env.
+name: doxa
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - gxx=15.3.0
+  - cmake=4.4.3
+  - ninja=1.13.2
+  - mold=2.40.4
+  - libarrow=25.0.0
+  - libparquet=25.0.0
+  - icu=78.3
+  - libhwy=1.4.0
+  - simdjson=4.6.11
+  - simdutf=8.2.0
+  - nlohmann_json=3.12.0
+  - tomlplusplus=3.3.0
+  - cli11=2.6.2
+  - fmt=12.1.0
+  - xxhash=0.8.3
+  - gtest=1.17.0

@@ -1,0 +1,55 @@
+#include "base/progress.hpp"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <cstdio>
+#include <utility>
+
+#include "base/strings.hpp"
+
+namespace doxa {
+namespace {
+
+std::atomic<bool> notes_shown{false};
+std::atomic<bool> line_drawn{false};
+
+void print(const std::string& text) { static_cast<void>(std::fputs(text.c_str(), stderr)); }
+
+void erase_line() {
+  if (line_drawn.exchange(false)) print("\r\033[K");
+}
+
+}  // namespace
+
+void show_notes(bool show) { notes_shown = show; }
+
+void note(std::string_view message) {
+  if (!notes_shown) return;
+  erase_line();
+  print(std::string(message) + '\n');
+}
+
+Progress::Progress(std::string activity) : activity_(std::move(activity)) {}
+
+Progress::~Progress() { erase_line(); }
+
+void Progress::update(std::size_t rows, std::optional<double> fraction) {
+  static const bool terminal = isatty(STDERR_FILENO) != 0;
+  const Clock::time_point now = Clock::now();
+  if (!terminal || !notes_shown || now - drawn_ < std::chrono::milliseconds(200)) return;
+  drawn_ = now;
+  const double seconds = std::chrono::duration<double>(now - start_).count();
+  std::string line =
+      fmt::format("\r{}: {}, {}/s", activity_, counted(rows, "row"),
+                  with_commas(static_cast<std::size_t>(static_cast<double>(rows) / seconds)));
+  if (fraction && *fraction > 0) {
+    const auto left = static_cast<long>(seconds * (1 - *fraction) / *fraction);
+    line += fmt::format(", {:.0f}%, ETA {}:{:02}", 100 * *fraction, left / 60, left % 60);
+  }
+  print(line + "\033[K");
+  line_drawn = true;
+}
+
+}  // namespace doxa

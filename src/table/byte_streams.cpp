@@ -1,0 +1,101 @@
+#include "table/byte_streams.hpp"
+
+#include <unicode/ucnv.h>
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <utility>
+
+#include "base/strings.hpp"
+#include "doxa/error.hpp"
+
+namespace doxa {
+namespace {
+
+class Transcoder final : public ByteSource {
+ public:
+  Transcoder(std::unique_ptr<ByteSource> source, const std::string& encoding, const std::string& name)
+      : source_(std::move(source)) {
+    UErrorCode status = U_ZERO_ERROR;
+    from_.adoptInstead(ucnv_open(encoding.c_str(), &status));
+    to_.adoptInstead(ucnv_open("UTF-8", &status));
+    ucnv_setToUCallBack(from_.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+    if (U_FAILURE(status)) {
+      throw InputError({.file = name,
+                        .cause = "there is no encoding " + quote(encoding),
+                        .remedy = "use a name such as utf-8, latin1, windows-1252 or utf-16"});
+    }
+  }
+
+  std::size_t read(char* out, std::size_t size) override {
+    char* at = out;
+    while (at < out + size && !finished_) {
+      if (invalid_) {
+        *at++ = '\xFF';
+        finished_ = true;
+        break;
+      }
+      if (next_ == end_ && !source_ended_) {
+        next_ = input_.data();
+        end_ = next_ + source_->read(input_.data(), input_.size());
+        source_ended_ = next_ == end_;
+      }
+      UErrorCode status = U_ZERO_ERROR;
+      ucnv_convertEx(to_.getAlias(), from_.getAlias(), &at, out + size, &next_, end_, pivot_.data(),
+                     &pivot_read_, &pivot_write_, pivot_.end(), 0, static_cast<UBool>(source_ended_),
+                     &status);
+      if (status == U_BUFFER_OVERFLOW_ERROR) break;
+      invalid_ = U_FAILURE(status) != 0;
+      finished_ = source_ended_ && !invalid_;
+    }
+    return static_cast<std::size_t>(at - out);
+  }
+
+  [[nodiscard]] std::optional<double> fraction_read() const override {
+    return source_->fraction_read();
+  }
+
+ private:
+  std::unique_ptr<ByteSource> source_;
+  icu::LocalUConverterPointer from_;
+  icu::LocalUConverterPointer to_;
+  std::array<char, 1U << 16U> input_{};
+  const char* next_ = input_.data();
+  const char* end_ = input_.data();
+  std::array<UChar, 1024> pivot_{};
+  UChar* pivot_read_ = pivot_.data();
+  UChar* pivot_write_ = pivot_.data();
+  bool source_ended_ = false;
+  bool invalid_ = false;
+  bool finished_ = false;
+};
+
+}  // namespace
+
+PeekedSource::PeekedSource(std::unique_ptr<ByteSource> source)
+    : source_(std::move(source)), head_(head_bytes, '\0') {
+  head_.resize(source_->read(head_.data(), head_.size()));
+}
+
+std::size_t PeekedSource::read(char* out, std::size_t size) {
+  const std::size_t copied = head().copy(out, size);
+  used_ += copied;
+  return copied + (copied < size ? source_->read(out + copied, size - copied) : 0);
+}
+
+std::unique_ptr<PeekedSource> as_utf8(std::unique_ptr<PeekedSource> bytes,
+                                      const std::string& encoding, const std::string& name) {
+  UErrorCode status = U_ZERO_ERROR;
+  std::int32_t mark_size = 0;
+  const std::string head(bytes->head().substr(0, 5));
+  const char* marked = ucnv_detectUnicodeSignature(
+      head.c_str(), static_cast<std::int32_t>(head.size()), &mark_size, &status);
+  bytes->skip(static_cast<std::size_t>(mark_size));
+  const std::string actual = marked != nullptr ? marked : encoding;
+  if (actual.empty() || ucnv_compareNames(actual.c_str(), "UTF-8") == 0) return bytes;
+  return std::make_unique<PeekedSource>(
+      std::make_unique<Transcoder>(std::move(bytes), actual, name));
+}
+
+}  // namespace doxa

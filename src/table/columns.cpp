@@ -1,0 +1,135 @@
+#include "table/columns.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <vector>
+
+#include "base/progress.hpp"
+#include "base/strings.hpp"
+#include "doxa/error.hpp"
+#include "table/times.hpp"
+
+namespace doxa {
+namespace {
+
+std::string_view role_name(Role role) {
+  return std::array{"text", "label", "time"}[static_cast<std::size_t>(role)];
+}
+
+[[noreturn]] void ask_for_column(const InputTable& table, std::string cause, std::string_view flag) {
+  if (table.columns().empty()) {
+    throw InputError({.file = table.name(), .cause = "is empty", .remedy = "check the export"});
+  }
+  throw InputError({.file = table.name(),
+                    .cause = std::move(cause),
+                    .remedy = fmt::format("give {} a name or a position from 1; the columns are {}",
+                                          flag, quote_all(table.columns()))});
+}
+
+bool is_prose(std::string_view cell) {
+  if (cell.starts_with('{') || cell.starts_with("[{") || is_written_date(cell)) return false;
+  return std::ranges::count(cell, ' ') >= 2 || (!is_ascii(cell[0]) && utf8_length(cell) >= 8);
+}
+
+bool is_time(std::string_view cell) {
+  return is_written_date(cell) || parse_time(cell, DateOrder::day_first);
+}
+
+template <typename Test>
+bool mostly(const Batch& preview, std::size_t column, Test test) {
+  std::size_t filled = 0;
+  std::size_t passed = 0;
+  for (std::size_t row = 0; row < preview.rows() && filled < 200; ++row) {
+    const std::string_view cell = trim(preview.cell(row, column));
+    filled += cell.empty() ? 0 : 1;
+    passed += !cell.empty() && test(cell) ? 1 : 0;
+  }
+  return 2 * passed > filled;
+}
+
+// How well a column fits a role; 0 is not at all.
+int fit(const InputTable& table, std::size_t column, Role role) {
+  const Batch& preview = table.preview();
+  const NameRank rank = name_rank(table.columns()[column], role);
+  const int by_name = static_cast<int>(rank);
+  switch (role) {
+    case Role::text:
+      if (rank == NameRank::certain) return 9;
+      if (mostly(preview, column, is_prose)) return 2 + by_name;
+      if (table.columns().size() == 1) return 1;
+      return rank == NameRank::likely && !mostly(preview, column, parse_number) ? 1 : 0;
+    case Role::label:
+      // A column of scores such as 0.62 is some model's output.
+      return mostly(preview, column, [](std::string_view cell) {
+        const auto number = parse_number(cell);
+        return number && *number != std::floor(*number);
+      }) ? 0 : by_name;
+    case Role::time:
+      if (rank != NameRank::none && mostly(preview, column, is_time)) return 1 + by_name;
+      return mostly(preview, column, is_written_date) ? 1 : 0;
+  }
+  return 0;
+}
+
+std::optional<std::size_t> obvious_column(const InputTable& table, Role role) {
+  std::vector<std::size_t> best;
+  int best_fit = 1;
+  for (std::size_t column = 0; column < table.columns().size(); ++column) {
+    const int column_fit = fit(table, column, role);
+    if (column_fit > best_fit) best.clear();
+    if (column_fit >= best_fit) best.push_back(column);
+    best_fit = std::max(best_fit, column_fit);
+  }
+  if (best.empty()) return std::nullopt;
+  const auto& names = table.columns();
+  // Exports often hold one time twice, as a number and as a date.
+  const bool same_time = role == Role::time && best_fit > static_cast<int>(NameRank::certain);
+  if (best.size() > 1 && !same_time) {
+    ask_for_column(table,
+                   fmt::format("the {} could be column {} ({}) or column {} ({})", role_name(role),
+                               best[0] + 1, quote(names[best[0]]), best[1] + 1, quote(names[best[1]])),
+                   fmt::format("--{}", role_name(role)));
+  }
+  if (table.format() != Format::lines) {
+    note(fmt::format("Using column {} as the {}.", quote(names[best[0]]), role_name(role)));
+  }
+  return best[0];
+}
+
+}  // namespace
+
+std::size_t named_column(const InputTable& table, const std::string& name, std::string_view flag) {
+  const auto& names = table.columns();
+  std::vector<std::size_t> exact;
+  std::vector<std::size_t> loose;
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    if (names[column] == name) exact.push_back(column);
+    if (plain_name(names[column]) == plain_name(name)) loose.push_back(column);
+  }
+  const auto& matches = exact.empty() ? loose : exact;
+  if (matches.size() == 1) return matches[0];
+  if (matches.size() > 1) {
+    ask_for_column(table, fmt::format("columns {} and {} are both named {}", matches[0] + 1, matches[1] + 1, quote(name)), flag);
+  }
+  for (std::size_t column = 0; column < names.size(); ++column) {
+    if (name == std::to_string(column + 1)) return column;
+  }
+  ask_for_column(table, "there is no column " + quote(name), flag);
+}
+
+std::optional<std::size_t> find_column(const InputTable& table, Role role, const std::string& name) {
+  if (name.empty()) return obvious_column(table, role);
+  if (name == "none" && !index_of(table.columns(), name)) return std::nullopt;
+  return named_column(table, name, fmt::format("--{}", role_name(role)));
+}
+
+std::size_t require_column(const InputTable& table, Role role, const std::string& name) {
+  if (const auto column = find_column(table, role, name)) return *column;
+  ask_for_column(table, fmt::format("no column is clearly the {}", role_name(role)),
+                 fmt::format("--{}", role_name(role)));
+}
+
+}  // namespace doxa

@@ -1,0 +1,195 @@
+#include "table/delimited_reader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "base/byte_block.hpp"
+#include "base/strings.hpp"
+#include "table/record_reader.hpp"
+
+namespace doxa {
+namespace {
+
+// Halves the doubled quotes of a cell where it lies.
+std::string_view undouble_quotes(char* cell, std::size_t size) {
+  char* out = cell;
+  for (const char* at = cell; at < cell + size; at += *at == '"' ? 2 : 1) *out++ = *at;
+  return {cell, out};
+}
+
+class DelimitedReader final : public RecordReader {
+ public:
+  DelimitedReader(std::unique_ptr<ByteSource> source, const Layout& layout, std::string name)
+      : RecordReader(std::move(source), std::move(name)), layout_(layout) {
+    if (layout.format == Format::lines) edit_columns() = {"text"};
+  }
+
+  [[nodiscard]] Format format() const override { return layout_.format; }
+
+ private:
+  enum class Quote : std::uint8_t { encloses, is_text, needs_more_input };
+
+  struct QuotedCell {
+    Quote quote = Quote::is_text;
+    char* close = nullptr;
+    std::size_t lines = 0;
+    bool has_doubled_quotes = false;
+  };
+
+  struct Escaped {
+    std::size_t index;
+    char* text;
+  };
+
+  char* parse_record(char* at, char* end, bool last, Batch& batch) override {
+    if (titles_skipped_ < layout_.title_lines) return skip_title(at, end, last);
+    std::vector<std::string_view>& cells = batch.cells;
+    const std::size_t first = cells.size();
+    char* const start = at;
+    std::size_t lines = 1;
+    escaped_.clear();
+    for (;; ++at) {
+      QuotedCell quoted;
+      if (*at == '"' && layout_.format != Format::lines) quoted = read_quoted(start, at, end, last);
+      if (quoted.quote == Quote::needs_more_input) {
+        cells.resize(first);
+        return nullptr;
+      }
+      if (quoted.quote == Quote::encloses) {
+        if (quoted.has_doubled_quotes) escaped_.push_back({cells.size(), at + 1});
+        cells.emplace_back(at + 1, quoted.close);
+        lines += quoted.lines;
+        at = find_cell_end(quoted.close);
+      } else {
+        char* const cell_end = find_cell_end(at);
+        cells.emplace_back(at, cell_end);
+        at = cell_end;
+      }
+      if (*at == '\n' || *at == '\r') break;
+    }
+    char* const next_line = skip_line_end(at, end, last);
+    if (next_line == nullptr) {
+      cells.resize(first);
+      return nullptr;
+    }
+    check_encoding(at);
+    for (const auto [index, text] : escaped_) cells[index] = undouble_quotes(text, cells[index].size());
+    if (cells.size() - first == columns().size()) {
+      count_row();
+    } else {
+      take_irregular_record(cells, first, *start == '"');
+    }
+    count_lines(lines);
+    return next_line;
+  }
+
+  char* skip_title(char* at, char* end, bool last) {
+    char* const next_line = skip_line_end(find_line_end(at), end, last);
+    if (next_line != nullptr) {
+      ++titles_skipped_;
+      count_lines(1);
+    }
+    return next_line;
+  }
+
+  // The first record, a blank line, or a row of another width than the header's.
+  void take_irregular_record(std::vector<std::string_view>& cells, std::size_t first,
+                             bool starts_quoted) {
+    const std::size_t found = cells.size() - first;
+    const auto record = std::span(cells).subspan(first);
+    const auto is_empty = [](std::string_view cell) { return trim(cell).empty(); };
+    if (found == 1 && is_empty(record[0])) {
+      cells.resize(first);
+    } else if (columns().empty()) {
+      if (found > max_columns) {
+        fail("there are more than " + counted(max_columns, "column"), "keep the ones you need");
+      }
+      quotes_everything_ = starts_quoted;
+      for (std::size_t i = 0; i < found; ++i) {
+        edit_columns().push_back(layout_.has_header ? std::string(record[i])
+                                 : found == 1       ? "text"
+                                                    : fmt::format("column{}", i + 1));
+      }
+      layout_.has_header ? cells.resize(first) : count_row();
+    } else if (found > columns().size() &&
+               std::ranges::all_of(record.subspan(columns().size()), is_empty)) {
+      cells.resize(first + columns().size());
+      count_row();
+    } else {
+      fail(fmt::format("the row has {} and the first row has {}", counted(found, "cell"),
+                       columns().size()),
+           "give every row the same cells, and put a text in double quotes if it holds the "
+           "separator or a line break");
+    }
+  }
+
+  [[nodiscard]] char* find_cell_end(char* at) const {
+    for (;; at += ByteBlock::size) {
+      if (const std::uint32_t found = ByteBlock(at).any_of(layout_.delimiter, '\n', '\r')) {
+        return at + std::countr_zero(found);
+      }
+    }
+  }
+
+  // Decides whether the quote at `open` encloses its cell or is part of the text.
+  QuotedCell read_quoted(char* record, char* open, char* end, bool last) const {
+    const bool tabs = layout_.delimiter == '\t';
+    QuotedCell cell;
+    char* at = open + 1;
+    for (;; ++at) {
+      while (ByteBlock(at).any_of('"', '\n') == 0) at += ByteBlock::size;
+      at += std::countr_zero(ByteBlock(at).any_of('"', '\n'));
+      if (at + 1 >= end && !last) return {.quote = Quote::needs_more_input};
+      if (at >= end) break;
+      if (*at == '\n') {
+        if (++cell.lines == 1 && tabs) {
+          if (find_line_end(at + 1) == end && !last) return {.quote = Quote::needs_more_input};
+          if (is_whole_row(record) && (at + 1 == end || is_whole_row(at + 1))) return {};
+        }
+      } else if (at[1] == '"') {
+        cell.has_doubled_quotes = true;
+        ++at;
+      } else {
+        break;
+      }
+    }
+    if (at < end && trim({at + 1, find_cell_end(at)}).empty()) {
+      if (tabs && !is_quoting(record, {open + 1, at}, cell)) return {};
+      cell.quote = Quote::encloses;
+      cell.close = at;
+      return cell;
+    }
+    // Taking the quote as text is safe where it cannot have swallowed other rows' cells.
+    if (layout_.delimiter == '\n' || tabs || (at < end && cell.lines == 0)) return {};
+    fail("a quote opens a cell here and is not closed at the cell's end",
+         "close the quote, and double any quote inside the text");
+  }
+
+  [[nodiscard]] bool is_whole_row(char* line) const {
+    return std::cmp_equal(std::count(line, find_line_end(line), '\t') + 1, columns().size());
+  }
+
+  // Much TSV is written with no quoting at all, so quotes count only where they were needed.
+  [[nodiscard]] bool is_quoting(char* record, std::string_view inside, const QuotedCell& cell) const {
+    if (columns().empty() || quotes_everything_ || cell.lines != 0) return true;
+    if (inside.find('\t') != std::string_view::npos) return !is_whole_row(record);
+    return inside.empty() || cell.has_doubled_quotes || inside.find('\r') != std::string_view::npos;
+  }
+
+  Layout layout_;
+  std::size_t titles_skipped_ = 0;
+  bool quotes_everything_ = false;
+  std::vector<Escaped> escaped_;
+};
+
+}  // namespace
+
+std::unique_ptr<TableReader> read_delimited(std::unique_ptr<ByteSource> utf8, const Layout& layout,
+                                            const std::string& name) {
+  return std::make_unique<DelimitedReader>(std::move(utf8), layout, name);
+}
+
+}  // namespace doxa

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace doxa {
+
+enum class Format : std::uint8_t { csv, tsv, jsonl, parquet, lines };
+enum class Compression : std::uint8_t { none, gzip, zstd };
+
+// What a name such as "posts.csv.gz" says of a file.
+std::optional<Format> format_of_path(std::string_view path);
+Compression compression_of_path(std::string_view path);
+
+Format parse_format(const std::string& name);
+
+}  // namespace doxa

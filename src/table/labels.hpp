@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/classes.hpp"
+
+namespace doxa {
+
+struct Labels {
+  std::vector<std::string> classes;
+  std::vector<ClassId> of_row;  // no_class where the cell is empty.
+
+  // Renumbers the rows for a list that holds every present class.
+  void adopt_classes(const std::vector<std::string>& wider);
+};
+
+// "negative", "neutral" or "positive" for their usual spellings.
+std::optional<std::string_view> standard_class(std::string_view label);
+
+// Turns a column of labels as people write them into classes. `label_map` is the user's
+// "0=negative,4=positive", or "keep" to take numbers as names. A mapping that is assumed is
+// announced; one that would be a guess, and a likely typo, are errors that name `file` and the row.
+Labels read_labels(std::span<const std::string_view> cells, const std::string& label_map,
+                   const std::string& file);
+
+}  // namespace doxa

@@ -1,0 +1,96 @@
+#include "table/record_reader.hpp"
+
+#include <fmt/format.h>
+#include <simdutf.h>
+
+#include <algorithm>
+#include <bit>
+#include <utility>
+
+#include "base/byte_block.hpp"
+#include "doxa/error.hpp"
+
+namespace doxa {
+namespace {
+
+// Small enough that a block, its cells and its output stay in one core's cache.
+constexpr std::size_t block_bytes = std::size_t{128} << 10U;
+constexpr std::size_t max_batch_cells = std::size_t{1} << 20U;
+
+}  // namespace
+
+RecordReader::RecordReader(std::unique_ptr<ByteSource> source, std::string name)
+    : source_(std::move(source)), name_(std::move(name)) {}
+
+bool RecordReader::fill(std::vector<char>& bytes, std::size_t& size) {
+  // Doubling keeps the work on a very long record linear.
+  const std::size_t wanted = std::max(block_bytes, std::min(2 * carried_.size(), max_row_bytes + 1));
+  if (bytes.size() < wanted + padding) bytes.resize(wanted + padding);
+  size = carried_.copy(bytes.data(), carried_.size());
+  if (!source_ended_) {
+    size += source_->read(bytes.data() + size, wanted - size);
+    source_ended_ = size < wanted;
+  }
+  bytes[size] = '\n';
+  return source_ended_;
+}
+
+bool RecordReader::next(Batch& batch) {
+  batch.first_row = rows_;
+  batch.cells.clear();
+  batch.json_objects.clear();
+  while (batch.cells.empty() && !(source_ended_ && carried_.empty())) {
+    std::size_t size = 0;
+    const bool last = fill(batch.bytes, size);
+    char* at = batch.bytes.data();
+    char* const end = at + size;
+    // A character cut by the block's end is in a record that is carried over, never checked here.
+    const simdutf::result checked = simdutf::validate_utf8_with_errors(at, size);
+    first_invalid_ = checked.is_ok() ? end : at + checked.count;
+    start_block(batch);
+    while (at < end && batch.cells.size() < max_batch_cells) {
+      char* const after = parse_record(at, end, last, batch);
+      if (after == nullptr) break;
+      at = after;
+    }
+    carried_.assign(at, end);
+    if (carried_.size() > max_row_bytes) {
+      fail(fmt::format("the row is longer than the limit of {} MiB", max_row_bytes >> 20U),
+           "close the quote that opens here, or split the text");
+    }
+  }
+  batch.width = columns_.size();
+  return !batch.cells.empty();
+}
+
+char* RecordReader::find_line_end(char* at) {
+  for (;; at += ByteBlock::size) {
+    if (const std::uint32_t found = ByteBlock(at).any_of('\n', '\r')) {
+      return at + std::countr_zero(found);
+    }
+  }
+}
+
+char* RecordReader::skip_line_end(char* at, char* end, bool last) {
+  // CR CR LF, which Windows makes of CR LF, is one line end.
+  char* feed = at;
+  while (*feed == '\r' && feed < at + 2) ++feed;
+  if (feed >= end) return last ? end : nullptr;
+  return *feed == '\n' ? feed + 1 : at + 1;
+}
+
+void RecordReader::check_encoding(const char* record_end) const {
+  if (record_end <= first_invalid_) return;
+  fail("the text is not valid UTF-8, or not in the encoding that you gave",
+       "name the file's encoding, such as --encoding windows-1252 or --encoding latin1");
+}
+
+void RecordReader::fail(std::string cause, std::string remedy) const {
+  throw InputError({.file = name_,
+                    .row = columns_.empty() ? 0 : rows_ + 1,
+                    .line = line_,
+                    .cause = std::move(cause),
+                    .remedy = std::move(remedy)});
+}
+
+}  // namespace doxa
