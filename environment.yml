@@ -18,5 +18,6 @@ dependencies:
   - tomlplusplus=3.3.0
   - cli11=2.6.2
   - fmt=12.1.0
+  - libboost-headers=1.90.0
   - xxhash=0.8.3
   - gtest=1.17.0

@@ -2,6 +2,7 @@
 
 #include <hwy/highway.h>
 
+#include <bit>
 #include <cstddef>
 #include <cstdint>
 
@@ -26,6 +27,12 @@ class ByteBlock {
   [[nodiscard]] std::uint32_t non_ascii() const { return bits(lanes_ > splat('\x7F')); }
   [[nodiscard]] std::uint32_t same_as(const ByteBlock& other) const {
     return bits(lanes_ == other.lanes_);
+  }
+
+  // By adding lanes: the baseline has no instruction for std::popcount.
+  [[nodiscard]] std::size_t count(char byte) const {
+    const auto sums = SumsOf8(IfThenElseZero(lanes_ == splat(byte), splat(1)));
+    return ReduceSum(hwy::HWY_NAMESPACE::DFromV<decltype(sums)>(), sums);
   }
 
   void store_lowercase(char* out) const {
@@ -54,5 +61,14 @@ class ByteBlock {
 
   Lanes lanes_;
 };
+
+// The caller must have put one of the bytes at the end, followed by padding.
+template <typename... Bytes>
+char* find_any_of(char* at, Bytes... bytes) {
+  for (;; at += ByteBlock::size) {
+    if (const std::uint32_t found = ByteBlock(at).any_of(bytes...))
+      return at + std::countr_zero(found);
+  }
+}
 
 }  // namespace doxa

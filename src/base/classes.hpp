@@ -1,16 +1,14 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "doxa/model.hpp"
+
 namespace doxa {
 
-// A position in a list of class names.
-using ClassId = std::int16_t;
-inline constexpr ClassId no_class = -1;
 inline constexpr std::size_t max_classes = 1000;
 
 // negative, neutral, positive.

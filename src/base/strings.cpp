@@ -64,6 +64,13 @@ std::optional<double> parse_number(std::string_view text) {
   return value;
 }
 
+std::optional<double> parse_decimal(std::string_view text) {
+  if (text.size() > 64) return std::nullopt;
+  std::string pointed(text);
+  std::ranges::replace(pointed, ',', '.');
+  return parse_number(pointed);
+}
+
 std::size_t edit_distance(std::string_view a, std::string_view b) {
   std::vector<std::size_t> before(b.size() + 1);
   std::vector<std::size_t> above(b.size() + 1);

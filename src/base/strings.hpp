@@ -34,6 +34,8 @@ std::string join(std::span<const std::string> parts, std::string_view separator 
 
 // A finite number that fills the whole text.
 std::optional<double> parse_number(std::string_view text);
+// The same, with a decimal comma or point.
+std::optional<double> parse_decimal(std::string_view text);
 
 // Insertions, deletions, substitutions and swaps of neighbours, in bytes.
 std::size_t edit_distance(std::string_view a, std::string_view b);

@@ -15,12 +15,14 @@ namespace {
 
 class Transcoder final : public ByteSource {
  public:
-  Transcoder(std::unique_ptr<ByteSource> source, const std::string& encoding, const std::string& name)
+  Transcoder(std::unique_ptr<ByteSource> source, const std::string& encoding,
+             const std::string& name)
       : source_(std::move(source)) {
     UErrorCode status = U_ZERO_ERROR;
     from_.adoptInstead(ucnv_open(encoding.c_str(), &status));
     to_.adoptInstead(ucnv_open("UTF-8", &status));
-    ucnv_setToUCallBack(from_.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+    ucnv_setToUCallBack(from_.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
+                        &status);
     if (U_FAILURE(status)) {
       throw InputError({.file = name,
                         .cause = "there is no encoding " + quote(encoding),
@@ -43,8 +45,8 @@ class Transcoder final : public ByteSource {
       }
       UErrorCode status = U_ZERO_ERROR;
       ucnv_convertEx(to_.getAlias(), from_.getAlias(), &at, out + size, &next_, end_, pivot_.data(),
-                     &pivot_read_, &pivot_write_, pivot_.end(), 0, static_cast<UBool>(source_ended_),
-                     &status);
+                     &pivot_read_, &pivot_write_, pivot_.end(), 0,
+                     static_cast<UBool>(source_ended_), &status);
       if (status == U_BUFFER_OVERFLOW_ERROR) break;
       invalid_ = U_FAILURE(status) != 0;
       finished_ = source_ended_ && !invalid_;

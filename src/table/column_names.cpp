@@ -24,7 +24,8 @@ constexpr std::array<KnownNames, 3> known_names{{
      .likely = "sentiment labels polarity class target gold",
      .endings = "label sentiment polarity"},
     {.certain = "time createdat",
-     .likely = "date datetime timestamp createdutc created tweetcreated tweetat published posted day",
+     .likely =
+         "date datetime timestamp createdutc created tweetcreated tweetat published posted day",
      .endings = "time date timestamp created createdat postedat publishedat"},
 }};
 
@@ -43,7 +44,8 @@ NameRank name_rank(std::string_view name, Role role) {
   // A model's output must never pass for the truth.
   const auto holds = [&](std::string_view part) { return plain.find(part) != std::string::npos; };
   if (plain.empty() || plain.starts_with("doxa") ||
-      (role == Role::label && std::ranges::any_of(split("weak pred model vader textblob auto", ' '), holds))) {
+      (role == Role::label &&
+       std::ranges::any_of(split("weak pred model vader textblob auto", ' '), holds))) {
     return NameRank::none;
   }
   const KnownNames& known = known_names[static_cast<std::size_t>(role)];

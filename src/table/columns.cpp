@@ -19,7 +19,8 @@ std::string_view role_name(Role role) {
   return std::array{"text", "label", "time"}[static_cast<std::size_t>(role)];
 }
 
-[[noreturn]] void ask_for_column(const InputTable& table, std::string cause, std::string_view flag) {
+[[noreturn]] void ask_for_column(const InputTable& table, std::string cause,
+                                 std::string_view flag) {
   if (table.columns().empty()) {
     throw InputError({.file = table.name(), .cause = "is empty", .remedy = "check the export"});
   }
@@ -63,10 +64,13 @@ int fit(const InputTable& table, std::size_t column, Role role) {
       return rank == NameRank::likely && !mostly(preview, column, parse_number) ? 1 : 0;
     case Role::label:
       // A column of scores such as 0.62 is some model's output.
-      return mostly(preview, column, [](std::string_view cell) {
-        const auto number = parse_number(cell);
-        return number && *number != std::floor(*number);
-      }) ? 0 : by_name;
+      return mostly(preview, column,
+                    [](std::string_view cell) {
+                      const auto number = parse_number(cell);
+                      return number && *number != std::floor(*number);
+                    })
+                 ? 0
+                 : by_name;
     case Role::time:
       if (rank != NameRank::none && mostly(preview, column, is_time)) return 1 + by_name;
       return mostly(preview, column, is_written_date) ? 1 : 0;
@@ -88,10 +92,11 @@ std::optional<std::size_t> obvious_column(const InputTable& table, Role role) {
   // Exports often hold one time twice, as a number and as a date.
   const bool same_time = role == Role::time && best_fit > static_cast<int>(NameRank::certain);
   if (best.size() > 1 && !same_time) {
-    ask_for_column(table,
-                   fmt::format("the {} could be column {} ({}) or column {} ({})", role_name(role),
-                               best[0] + 1, quote(names[best[0]]), best[1] + 1, quote(names[best[1]])),
-                   fmt::format("--{}", role_name(role)));
+    ask_for_column(
+        table,
+        fmt::format("the {} could be column {} ({}) or column {} ({})", role_name(role),
+                    best[0] + 1, quote(names[best[0]]), best[1] + 1, quote(names[best[1]])),
+        fmt::format("--{}", role_name(role)));
   }
   if (table.format() != Format::lines) {
     note(fmt::format("Using column {} as the {}.", quote(names[best[0]]), role_name(role)));
@@ -112,7 +117,10 @@ std::size_t named_column(const InputTable& table, const std::string& name, std::
   const auto& matches = exact.empty() ? loose : exact;
   if (matches.size() == 1) return matches[0];
   if (matches.size() > 1) {
-    ask_for_column(table, fmt::format("columns {} and {} are both named {}", matches[0] + 1, matches[1] + 1, quote(name)), flag);
+    ask_for_column(table,
+                   fmt::format("columns {} and {} are both named {}", matches[0] + 1,
+                               matches[1] + 1, quote(name)),
+                   flag);
   }
   for (std::size_t column = 0; column < names.size(); ++column) {
     if (name == std::to_string(column + 1)) return column;
@@ -120,7 +128,8 @@ std::size_t named_column(const InputTable& table, const std::string& name, std::
   ask_for_column(table, "there is no column " + quote(name), flag);
 }
 
-std::optional<std::size_t> find_column(const InputTable& table, Role role, const std::string& name) {
+std::optional<std::size_t> find_column(const InputTable& table, Role role,
+                                       const std::string& name) {
   if (name.empty()) return obvious_column(table, role);
   if (name == "none" && !index_of(table.columns(), name)) return std::nullopt;
   return named_column(table, name, fmt::format("--{}", role_name(role)));

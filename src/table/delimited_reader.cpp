@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <bit>
+#include <cstring>
 #include <utility>
 
 #include "base/byte_block.hpp"
@@ -16,7 +16,12 @@ namespace {
 // Halves the doubled quotes of a cell where it lies.
 std::string_view undouble_quotes(char* cell, std::size_t size) {
   char* out = cell;
-  for (const char* at = cell; at < cell + size; at += *at == '"' ? 2 : 1) *out++ = *at;
+  for (std::string_view rest(cell, size); !rest.empty();) {
+    const std::size_t run = std::min(rest.find('"'), rest.size() - 1) + 1;
+    std::memmove(out, rest.data(), run);
+    out += run;
+    rest.remove_prefix(std::min(run + 1, rest.size()));
+  }
   return {cell, out};
 }
 
@@ -76,7 +81,8 @@ class DelimitedReader final : public RecordReader {
       return nullptr;
     }
     check_encoding(at);
-    for (const auto [index, text] : escaped_) cells[index] = undouble_quotes(text, cells[index].size());
+    for (const auto [index, text] : escaped_)
+      cells[index] = undouble_quotes(text, cells[index].size());
     if (cells.size() - first == columns().size()) {
       count_row();
     } else {
@@ -127,11 +133,7 @@ class DelimitedReader final : public RecordReader {
   }
 
   [[nodiscard]] char* find_cell_end(char* at) const {
-    for (;; at += ByteBlock::size) {
-      if (const std::uint32_t found = ByteBlock(at).any_of(layout_.delimiter, '\n', '\r')) {
-        return at + std::countr_zero(found);
-      }
-    }
+    return find_any_of(at, layout_.delimiter, '\n', '\r');
   }
 
   // Decides whether the quote at `open` encloses its cell or is part of the text.
@@ -140,8 +142,7 @@ class DelimitedReader final : public RecordReader {
     QuotedCell cell;
     char* at = open + 1;
     for (;; ++at) {
-      while (ByteBlock(at).any_of('"', '\n') == 0) at += ByteBlock::size;
-      at += std::countr_zero(ByteBlock(at).any_of('"', '\n'));
+      at = find_any_of(at, '"', '\n');
       if (at + 1 >= end && !last) return {.quote = Quote::needs_more_input};
       if (at >= end) break;
       if (*at == '\n') {
@@ -173,7 +174,8 @@ class DelimitedReader final : public RecordReader {
   }
 
   // Much TSV is written with no quoting at all, so quotes count only where they were needed.
-  [[nodiscard]] bool is_quoting(char* record, std::string_view inside, const QuotedCell& cell) const {
+  [[nodiscard]] bool is_quoting(char* record, std::string_view inside,
+                                const QuotedCell& cell) const {
     if (columns().empty() || quotes_everything_ || cell.lines != 0) return true;
     if (inside.find('\t') != std::string_view::npos) return !is_whole_row(record);
     return inside.empty() || cell.has_doubled_quotes || inside.find('\r') != std::string_view::npos;

@@ -78,7 +78,8 @@ std::unique_ptr<TableReader> open_reader(const std::string& path, const ReadOpti
     return read_json_lines(std::move(text), std::move(scout), name);
   }
   const Layout layout = find_layout(text->head(), text->head_is_all(), format, options.header);
-  if (layout.title_lines != 0) note("Skipped " + counted(layout.title_lines, "line") + " above the header.");
+  if (layout.title_lines != 0)
+    note("Skipped " + counted(layout.title_lines, "line") + " above the header.");
   if (layout.format == Format::lines) {
     if (!format) note("Reading " + name + " as one text a line; --format csv reads it as a table.");
   } else if (!layout.has_header && !options.header) {

@@ -83,7 +83,8 @@ class JsonLinesReader final : public RecordReader {
       if (!document.at_end()) throw simdjson::simdjson_error(simdjson::TRAILING_CONTENT);
     } catch (const simdjson::simdjson_error&) {
       fail("the line is not one whole JSON object",
-           "write one object a line, such as {\"text\": \"...\"}; jq -c '.[]' does that for an array");
+           "write one object a line, such as {\"text\": \"...\"}; jq -c '.[]' does that for an "
+           "array");
     }
   }
 

@@ -31,9 +31,7 @@ std::string key_of(std::string_view label) {
   std::string key = to_lower(trim(label));
   if (const auto standard = standard_class(key)) return std::string(*standard);
   if (is_listed(key, "na n/a #n/a nan null")) return "";
-  std::string pointed = key;
-  std::ranges::replace(pointed, ',', '.');
-  const auto number = parse_number(pointed);
+  const auto number = parse_decimal(key);
   return number ? fmt::format("{}", *number + 0.0) : key;
 }
 
@@ -101,7 +99,9 @@ void map_numbers(Values& values, bool user_mapped, const std::string& file) {
   for (std::size_t i = 1; i < numbers.size(); ++i) {
     const std::size_t place = 2 * i + 1;
     example += fmt::format(",{}={}", numbers[i],
-                           place < numbers.size() ? "negative" : place == numbers.size() ? "neutral" : "positive");
+                           place < numbers.size()    ? "negative"
+                           : place == numbers.size() ? "neutral"
+                                                     : "positive");
   }
   throw InputError({.file = file,
                     .row = values[numbers.front()].first_row,
@@ -117,7 +117,8 @@ std::optional<std::string> meant_instead(const std::string& key, const Values& v
   const std::size_t count = values.at(key).count;
   if (key.size() < 4 || key.size() > 40 || std::ranges::any_of(key, is_digit)) return std::nullopt;
   for (const auto& [other, value] : values) {
-    if (count <= 2 && value.count >= 10 * count && other.size() <= 41 && edit_distance(key, other) == 1) {
+    if (count <= 2 && value.count >= 10 * count && other.size() <= 41 &&
+        edit_distance(key, other) == 1) {
       return value.name;
     }
   }
@@ -130,8 +131,10 @@ void refuse_typos(const Values& values, const std::string& file) {
     if (const auto meant = meant_instead(key, values)) {
       throw InputError({.file = file,
                         .row = value.first_row,
-                        .cause = fmt::format("label {} looks like a typo for {}", quote(value.name), quote(*meant)),
-                        .remedy = fmt::format("correct it, or pass --label-map {}", quote(value.name + '=' + *meant))});
+                        .cause = fmt::format("label {} looks like a typo for {}", quote(value.name),
+                                             quote(*meant)),
+                        .remedy = fmt::format("correct it, or pass --label-map {}",
+                                              quote(value.name + '=' + *meant))});
     }
   }
 }

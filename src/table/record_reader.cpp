@@ -4,7 +4,6 @@
 #include <simdutf.h>
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
 #include "base/byte_block.hpp"
@@ -24,7 +23,8 @@ RecordReader::RecordReader(std::unique_ptr<ByteSource> source, std::string name)
 
 bool RecordReader::fill(std::vector<char>& bytes, std::size_t& size) {
   // Doubling keeps the work on a very long record linear.
-  const std::size_t wanted = std::max(block_bytes, std::min(2 * carried_.size(), max_row_bytes + 1));
+  const std::size_t wanted =
+      std::max(block_bytes, std::min(2 * carried_.size(), max_row_bytes + 1));
   if (bytes.size() < wanted + padding) bytes.resize(wanted + padding);
   size = carried_.copy(bytes.data(), carried_.size());
   if (!source_ended_) {
@@ -63,13 +63,7 @@ bool RecordReader::next(Batch& batch) {
   return !batch.cells.empty();
 }
 
-char* RecordReader::find_line_end(char* at) {
-  for (;; at += ByteBlock::size) {
-    if (const std::uint32_t found = ByteBlock(at).any_of('\n', '\r')) {
-      return at + std::countr_zero(found);
-    }
-  }
-}
+char* RecordReader::find_line_end(char* at) { return find_any_of(at, '\n', '\r'); }
 
 char* RecordReader::skip_line_end(char* at, char* end, bool last) {
   // CR CR LF, which Windows makes of CR LF, is one line end.

@@ -19,7 +19,8 @@ namespace {
 // Appends to an EncodedBatch. `room` is called once a cell, so the appends need no checks.
 class Appender {
  public:
-  explicit Appender(EncodedBatch& out) : out_(out), at_(out.bytes.data()), end_(at_ + out.bytes.size()) {}
+  explicit Appender(EncodedBatch& out)
+      : out_(out), at_(out.bytes.data()), end_(at_ + out.bytes.size()) {}
   ~Appender() { out_.size = static_cast<std::size_t>(at_ - out_.bytes.data()); }
   Appender(const Appender&) = delete;
   Appender& operator=(const Appender&) = delete;
@@ -62,8 +63,10 @@ class Appender {
     *at_ = '-';
     at_ += millionths < 0 ? 1 : 0;
     const auto size = static_cast<std::uint32_t>(std::abs(millionths));
-    const std::uint64_t decimals = triples[size / 1000 % 1000] | std::uint64_t{triples[size % 1000]} << 24U;
-    const std::uint64_t text = (size / 1000000 | decimals << 16U) + 0x3030303030302E30ULL;  // "0.000000"
+    const std::uint64_t decimals = triples[size / 1000 % 1000] | std::uint64_t{triples[size % 1000]}
+                                                                     << 24U;
+    const std::uint64_t text =
+        (size / 1000000 | decimals << 16U) + 0x3030303030302E30ULL;  // "0.000000"
     std::memcpy(at_, &text, sizeof text);
     at_ += 2 + (std::bit_width(decimals | 1U) + 7) / 8;
   }
@@ -111,11 +114,13 @@ class DelimitedWriter final : public TextWriter {
     TextWriter::write(header);
   }
 
-  void encode(const Batch& batch, std::span<const AddedCells> added, EncodedBatch& encoded) const override {
+  void encode(const Batch& batch, std::span<const AddedCells> added,
+              EncodedBatch& encoded) const override {
     refuse_to_drop_keys(batch);
     Appender out(encoded);
     for (std::size_t row = 0, rows = batch.rows(); row < rows; ++row) {
-      for (std::size_t column = 0; column < batch.width; ++column) put_cell(batch.cell(row, column), out);
+      for (std::size_t column = 0; column < batch.width; ++column)
+        put_cell(batch.cell(row, column), out);
       for (const AddedCells& cells : added) {
         if (cells.numbers.empty()) {
           put_cell(cells.texts[row], out);
@@ -157,7 +162,8 @@ class JsonLinesWriter final : public TextWriter {
   JsonLinesWriter(std::unique_ptr<ByteSink> sink, const OutputSchema& schema)
       : TextWriter(std::move(sink), schema), keys_(distinct_names(schema.columns)) {}
 
-  void encode(const Batch& batch, std::span<const AddedCells> added, EncodedBatch& encoded) const override {
+  void encode(const Batch& batch, std::span<const AddedCells> added,
+              EncodedBatch& encoded) const override {
     Appender out(encoded);
     for (std::size_t row = 0; row < batch.rows(); ++row) {
       put_input_fields(batch, row, out);
@@ -220,9 +226,10 @@ class JsonLinesWriter final : public TextWriter {
 
 void refuse_to_drop_keys(const Batch& batch) {
   if (batch.unlisted_key.empty()) return;
-  throw InputError(fmt::format("the key {} first appears near row {}, after the columns were written",
-                               quote(batch.unlisted_key), with_commas(batch.first_row + 1)),
-                   "write JSON Lines, or read from a file instead of a pipe");
+  throw InputError(
+      fmt::format("the key {} first appears near row {}, after the columns were written",
+                  quote(batch.unlisted_key), with_commas(batch.first_row + 1)),
+      "write JSON Lines, or read from a file instead of a pipe");
 }
 
 std::vector<std::string> distinct_names(std::vector<std::string> names) {

@@ -22,7 +22,8 @@ class DateParts {
       const char c = text_[0];
       const bool signs_offset = (c == '+' || c == '-') && has_clock_;
       if (signs_offset || is_digit(c) || is_letter(c)) {
-        if (!(signs_offset ? read_offset() : is_digit(c) ? read_number() : read_word())) return false;
+        if (!(signs_offset ? read_offset() : is_digit(c) ? read_number() : read_word()))
+          return false;
       } else if (!skip_one_of(" -/.,")) {
         return false;
       }
@@ -41,14 +42,16 @@ class DateParts {
     } else if (first > 31) {
       date = {first, second, third};
     } else {
-      date = order == DateOrder::day_first ? std::array{third, second, first} : std::array{third, first, second};
+      date = order == DateOrder::day_first ? std::array{third, second, first}
+                                           : std::array{third, first, second};
     }
     if (date[0] < 100) date[0] += date[0] < 70 ? 2000 : 1900;
     if (date[0] < 1000 || date[1] > 12 || date[2] > 31) return std::nullopt;
-    const chrono::year_month_day day{chrono::year(date[0]), chrono::month(date[1]), chrono::day(date[2])};
+    const chrono::year_month_day day{chrono::year(date[0]), chrono::month(date[1]),
+                                     chrono::day(date[2])};
     if (!day.ok()) return std::nullopt;
-    return chrono::sys_days(day) + chrono::hours(hour_) + chrono::minutes(minute_ - offset_minutes_) +
-           chrono::seconds(second_);
+    return chrono::sys_days(day) + chrono::hours(hour_) +
+           chrono::minutes(minute_ - offset_minutes_) + chrono::seconds(second_);
   }
 
  private:
@@ -91,16 +94,22 @@ class DateParts {
   }
 
   bool read_word() {
-    const auto size = static_cast<std::size_t>(std::ranges::find_if_not(text_, is_letter) - text_.begin());
+    const auto size =
+        static_cast<std::size_t>(std::ranges::find_if_not(text_, is_letter) - text_.begin());
     const std::string word = to_lower(text_.substr(0, size));
     text_.remove_prefix(size);
     if (word == "t" || word == "z") return true;
 
-    static const auto months = split("january february march april may june july august september october november december", ' ');
-    static const auto weekdays = split("monday tuesday wednesday thursday friday saturday sunday", ' ');
+    static const auto months = split(
+        "january february march april may june july august september october november december",
+        ' ');
+    static const auto weekdays =
+        split("monday tuesday wednesday thursday friday saturday sunday", ' ');
     static const auto zones = split("utc gmt edt est cdt cst mdt mst pdt pst cet cest", ' ');
     static constexpr std::array zone_hours{0, 0, -4, -5, -5, -6, -6, -7, -7, -8, 1, 2};
-    const auto abbreviates = [&](std::string_view name) { return size >= 3 && name.starts_with(word); };
+    const auto abbreviates = [&](std::string_view name) {
+      return size >= 3 && name.starts_with(word);
+    };
     if (const auto month = std::ranges::find_if(months, abbreviates); month != months.end()) {
       month_ = static_cast<int>(month - months.begin()) + 1;
     } else if (const auto zone = index_of(zones, word)) {
@@ -166,13 +175,14 @@ bool is_written_date(std::string_view text) {
          (parse_time(text, DateOrder::day_first) || parse_time(text, DateOrder::month_first));
 }
 
-std::vector<Time> read_times(std::span<const std::string_view> cells, const std::string& date_format,
-                             const std::string& file) {
+std::vector<Time> read_times(std::span<const std::string_view> cells,
+                             const std::string& date_format, const std::string& file) {
   if (!date_format.empty() && date_format != "dmy" && date_format != "mdy") {
     throw InputError("there is no date format " + quote(date_format),
                      "use --date-format dmy for day first, or mdy for month first");
   }
-  Reading first = read_in_order(cells, date_format == "mdy" ? DateOrder::month_first : DateOrder::day_first);
+  Reading first =
+      read_in_order(cells, date_format == "mdy" ? DateOrder::month_first : DateOrder::day_first);
   if (date_format.empty()) {
     Reading second = read_in_order(cells, DateOrder::month_first);
     if (!first.first_failure && !second.first_failure && first.times != second.times) {
@@ -187,10 +197,11 @@ std::vector<Time> read_times(std::span<const std::string_view> cells, const std:
     }
   }
   if (const auto row = first.first_failure) {
-    throw InputError({.file = file,
-                      .row = *row + 1,
-                      .cause = quote(cells[*row]) + " is not a time, or not written like the others",
-                      .remedy = "write it as 2024-03-01T14:30:00Z, empty the cell, or pass --time none"});
+    throw InputError(
+        {.file = file,
+         .row = *row + 1,
+         .cause = quote(cells[*row]) + " is not a time, or not written like the others",
+         .remedy = "write it as 2024-03-01T14:30:00Z, empty the cell, or pass --time none"});
   }
   return std::move(first.times);
 }

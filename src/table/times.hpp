@@ -25,7 +25,7 @@ bool is_written_date(std::string_view text);
 
 // A whole column; no_time for an empty cell. `date_format` is "dmy", "mdy" or empty, in which
 // case the dates themselves must settle the order.
-std::vector<Time> read_times(std::span<const std::string_view> cells, const std::string& date_format,
-                             const std::string& file);
+std::vector<Time> read_times(std::span<const std::string_view> cells,
+                             const std::string& date_format, const std::string& file);
 
 }  // namespace doxa

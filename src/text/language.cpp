@@ -44,14 +44,17 @@ void read_ratios(std::string_view file, Store store) {
 class Evidence {
  public:
   Evidence() {
-    read_ratios(as_text(word_file),
-                [&](std::string_view word, std::int8_t ratio) { add_word(hash_word(word), ratio); });
+    read_ratios(as_text(word_file), [&](std::string_view word, std::int8_t ratio) {
+      add_word(hash_word(word), ratio);
+    });
     read_ratios(as_text(trigram_file), [&](std::string_view letters, std::int8_t ratio) {
       std::uint32_t window = 0;
       for (const char letter : letters) window = shift(window, letter);
       trigrams_[window] = ratio;
     });
   }
+
+  void prefetch(std::uint64_t hash) const { __builtin_prefetch(&words_[hash % word_slots]); }
 
   // 0 for an unlisted word.
   [[nodiscard]] int of_word(std::uint64_t hash) const {
@@ -68,7 +71,8 @@ class Evidence {
       sum += trigrams_[window];
     }
     sum += trigrams_[shift(window, '_')];
-    return std::clamp(sum / 2, -most_from_unlisted_word, most_from_unlisted_word);
+    const int accent = std::ranges::all_of(word, is_ascii) ? 1 : 2;
+    return std::clamp(sum / 2, -accent * most_from_unlisted_word, most_from_unlisted_word);
   }
 
  private:
@@ -124,7 +128,8 @@ bool EnglishDetector::is_english(std::string_view text) {
   int other_words = 0;
   int other_letters = 0;
   tokeniser_.start(text);
-  for (auto tokens = tokeniser_.more(4); !tokens.empty(); tokens = tokeniser_.more(2)) {
+  for (auto tokens = tokeniser_.more(5); !tokens.empty(); tokens = tokeniser_.more(4)) {
+    for (const Token& token : tokens) evidence.prefetch(token.hash);
     for (const Token& token : tokens) {
       if (token.kind != TokenKind::word) continue;
       if (const int listed = evidence.of_word(token.hash); listed != 0) {

@@ -32,11 +32,23 @@ Decoded read_entity(std::string_view text) {
     std::string_view name;
     UChar32 character;
   };
-  static constexpr auto entities = std::to_array<Entity>(
-      {{"amp", '&'},    {"quot", '"'},    {"lt", '<'},        {"gt", '>'},      {"apos", '\''},
-       {"nbsp", ' '},   {"lsquo", '\''},  {"rsquo", '\''},    {"ldquo", '"'},   {"rdquo", '"'},
-       {"ndash", U'–'}, {"mdash", U'—'},  {"hellip", U'…'},   {"hearts", U'♥'}, {"eacute", U'é'},
-       {"euro", U'€'},  {"pound", U'£'}});
+  static constexpr auto entities = std::to_array<Entity>({{"amp", '&'},
+                                                          {"quot", '"'},
+                                                          {"lt", '<'},
+                                                          {"gt", '>'},
+                                                          {"apos", '\''},
+                                                          {"nbsp", ' '},
+                                                          {"lsquo", '\''},
+                                                          {"rsquo", '\''},
+                                                          {"ldquo", '"'},
+                                                          {"rdquo", '"'},
+                                                          {"ndash", U'–'},
+                                                          {"mdash", U'—'},
+                                                          {"hellip", U'…'},
+                                                          {"hearts", U'♥'},
+                                                          {"eacute", U'é'},
+                                                          {"euro", U'€'},
+                                                          {"pound", U'£'}});
   const std::size_t end = text.substr(0, 10).find(';');
   if (end == std::string_view::npos) return {};
   const std::string_view name = text.substr(0, end);
@@ -79,12 +91,14 @@ Decoded read_backslash(std::string_view text) {
 
 // Only real tag names, so that "<sigh>" and "a <3 b > c" keep their words.
 Decoded read_tag(std::string_view text) {
-  static constexpr auto tags = std::to_array<std::string_view>(
-      {"br", "p", "a", "b", "i", "u", "em", "strong", "div", "span", "li", "ul", "ol", "hr", "img"});
+  static constexpr auto tags =
+      std::to_array<std::string_view>({"br", "p", "a", "b", "i", "u", "em", "strong", "div", "span",
+                                       "li", "ul", "ol", "hr", "img"});
   const std::size_t start = text.starts_with("</") ? 2 : 1;
   std::size_t end = start;
   while (end < text.size() && is_letter(text[end])) ++end;
-  if (end == text.size() || !is_one_of(text[end], " />") || !index_of(tags, to_lower(text.substr(start, end - start)))) {
+  if (end == text.size() || !is_one_of(text[end], " />") ||
+      !index_of(tags, to_lower(text.substr(start, end - start)))) {
     return {};
   }
   const std::size_t close = text.find_first_of("<>", end);

@@ -53,7 +53,7 @@ inline void Tokeniser::emit(const char* text, std::size_t size, TokenKind kind) 
 }
 
 // Nearly every word is short, plain ASCII, and is found here with no branch on its length.
-inline char* Tokeniser::read_word(char* at, TokenKind kind) {
+[[gnu::always_inline]] inline char* Tokeniser::read_word(char* at, TokenKind kind) {
   const ByteBlock block(at);
   const std::uint32_t letters = block.within('a', 'z');
   const auto size = static_cast<std::size_t>(std::countr_one(letters | block.within('0', '9')));
@@ -192,7 +192,8 @@ char* Tokeniser::read_unicode(char* at) {
   if (is_written_without_spaces(character) && is_word_character(character)) {
     emit(at, size, TokenKind::word);
   } else if ((category & (U_GC_L_MASK | U_GC_ND_MASK)) != 0) {
-    return read_irregular_word(at, (category & U_GC_L_MASK) != 0 ? TokenKind::word : TokenKind::number);
+    return read_irregular_word(at,
+                               (category & U_GC_L_MASK) != 0 ? TokenKind::word : TokenKind::number);
   } else if (u_hasBinaryProperty(character, UCHAR_EXTENDED_PICTOGRAPHIC) != 0) {
     emit(at, size, TokenKind::emoji);
   } else if (cleaning_.punctuation && u_hasBinaryProperty(character, UCHAR_S_TERM) != 0) {

@@ -50,7 +50,8 @@ arrow::Result<Strings> as_strings(std::shared_ptr<arrow::Array> column) {
 class ParquetReader final : public TableReader {
  public:
   ParquetReader(const std::string& path, std::unique_ptr<ByteSource> stream)
-      : name_(display_name(path)), file_(read_from(name_, open(path, stream.get()))),
+      : name_(display_name(path)),
+        file_(read_from(name_, open(path, stream.get()))),
         batches_(read_from(name_, file_->GetRecordBatchReader())),
         columns_(batches_->schema()->field_names()) {}
 
@@ -72,7 +73,8 @@ class ParquetReader final : public TableReader {
     for (const auto& column : typed->columns()) {
       const Strings texts = read_from(name_, as_strings(column));
       for (std::int64_t row = 0; row < texts->length(); ++row) {
-        if (texts->IsValid(row)) batch.cells[row * batch.width + strings->size()] = texts->GetView(row);
+        if (texts->IsValid(row))
+          batch.cells[row * batch.width + strings->size()] = texts->GetView(row);
       }
       strings->push_back(texts);
     }
@@ -86,7 +88,8 @@ class ParquetReader final : public TableReader {
                                                                          ByteSource* stream) {
     std::shared_ptr<arrow::io::RandomAccessFile> input;
     if (stream != nullptr) {
-      input = std::make_shared<arrow::io::BufferReader>(arrow::Buffer::FromString(read_all(*stream)));
+      input =
+          std::make_shared<arrow::io::BufferReader>(arrow::Buffer::FromString(read_all(*stream)));
     } else {
       ARROW_ASSIGN_OR_RAISE(input, arrow::io::ReadableFile::Open(path));
     }

@@ -17,7 +17,8 @@ const arrow::RecordBatch* typed(const std::shared_ptr<void>& batch) {
   return static_cast<const arrow::RecordBatch*>(batch.get());
 }
 
-std::shared_ptr<arrow::Array> text_array(std::span<const std::string_view> texts, bool empty_is_null) {
+std::shared_ptr<arrow::Array> text_array(std::span<const std::string_view> texts,
+                                         bool empty_is_null) {
   arrow::StringBuilder builder;
   for (const std::string_view text : texts) {
     check_written(text.empty() && empty_is_null ? builder.AppendNull() : builder.Append(text));
@@ -59,7 +60,8 @@ class ParquetWriter final : public TableWriter {
             parquet::WriterProperties::Builder().compression(arrow::Compression::SNAPPY)->build(),
             parquet::ArrowWriterProperties::Builder().store_schema()->build()))) {}
 
-  void encode(const Batch& batch, std::span<const AddedCells> added, EncodedBatch& out) const override {
+  void encode(const Batch& batch, std::span<const AddedCells> added,
+              EncodedBatch& out) const override {
     refuse_to_drop_keys(batch);
     arrow::ArrayVector columns;
     if (batch.arrow_batch) columns = typed(batch.arrow_batch)->columns();
@@ -70,9 +72,11 @@ class ParquetWriter final : public TableWriter {
       columns.push_back(text_array(texts, false));
     }
     for (const AddedCells& cells : added) {
-      columns.push_back(cells.numbers.empty() ? text_array(cells.texts, true) : number_array(cells.numbers));
+      columns.push_back(cells.numbers.empty() ? text_array(cells.texts, true)
+                                              : number_array(cells.numbers));
     }
-    out.arrow_batch = arrow::RecordBatch::Make(schema_, static_cast<std::int64_t>(batch.rows()), columns);
+    out.arrow_batch =
+        arrow::RecordBatch::Make(schema_, static_cast<std::int64_t>(batch.rows()), columns);
     out.size = 0;
     for (const std::string_view cell : batch.cells) out.size += cell.size();
   }
