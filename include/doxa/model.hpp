@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace doxa {
+
+// A position in a list of class names.
+using ClassId = std::int16_t;
+inline constexpr ClassId no_class = -1;
+
+struct ModelInfo {
+  std::vector<std::string> classes;
+  // The numbers given for each text besides its score: one p_<class> a class if
+  // `has_probabilities`, otherwise whatever the model reports.
+  std::vector<std::string> value_names{};
+  bool has_probabilities = false;
+  // The only language that the model can read ("en"), or empty for no limit.
+  std::string language{};
+};
+
+struct Predictions {
+  std::size_t width = 0;  // Values a text.
+  std::vector<ClassId> classes;
+  std::vector<float> scores;  // In [-1, 1]; NaN where the classes have no polarity.
+  std::vector<float> values;  // Text by text.
+
+  void resize(std::size_t texts, std::size_t values_each) {
+    width = values_each;
+    classes.resize(texts);
+    scores.resize(texts);
+    values.resize(texts * width);
+  }
+  [[nodiscard]] std::size_t size() const { return classes.size(); }
+  std::span<float> values_of(std::size_t text) { return {values.data() + text * width, width}; }
+  [[nodiscard]] std::span<const float> values_of(std::size_t text) const {
+    return {values.data() + text * width, width};
+  }
+};
+
+class ModelWriter;
+
+// Immutable, so threads can share it. It carries its own cleaning and vocabulary.
+class Model {
+ public:
+  virtual ~Model() = default;
+
+  [[nodiscard]] virtual const ModelInfo& info() const = 0;
+  // Fills `out` with one prediction a text. A text's result never depends on the other texts.
+  virtual void predict(std::span<const std::string_view> texts, Predictions& out) const = 0;
+  // Only trained models can be saved; the default throws.
+  virtual void save(ModelWriter& out) const;
+};
+
+}  // namespace doxa

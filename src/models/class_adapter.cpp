@@ -1,0 +1,89 @@
+#include "models/class_adapter.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <utility>
+
+#include "base/classes.hpp"
+#include "base/strings.hpp"
+#include "models/probabilities.hpp"
+
+namespace doxa {
+namespace {
+
+class AdaptedModel final : public Model {
+ public:
+  AdaptedModel(std::shared_ptr<const Model> model, const std::vector<std::string>& classes)
+      : model_(std::move(model)), info_(model_->info()) {
+    info_.classes = classes;
+    if (info_.has_probabilities) info_ = probability_model_info(classes, info_.language);
+    for (const std::string& name : classes)
+      sources_.push_back(find_class(model_->info().classes, name));
+  }
+
+  [[nodiscard]] const ModelInfo& info() const override { return info_; }
+
+  void predict(std::span<const std::string_view> texts, Predictions& out) const override {
+    if (info_.has_probabilities) {
+      renormalise(texts, out);
+      return;
+    }
+    model_->predict(texts, out);
+    for (std::size_t text = 0; text < texts.size(); ++text) {
+      out.classes[text] = nearest_class(out.classes[text], out.scores[text]);
+    }
+  }
+
+ private:
+  void renormalise(std::span<const std::string_view> texts, Predictions& out) const {
+    Predictions all;
+    model_->predict(texts, all);
+    out.resize(texts.size(), sources_.size());
+    for (std::size_t text = 0; text < texts.size(); ++text) {
+      const std::span<float> p = out.values_of(text);
+      float total = 0;
+      for (std::size_t k = 0; k < p.size(); ++k) {
+        p[k] = sources_[k] == no_class
+                   ? 0
+                   : std::max(all.values_of(text)[sources_[k]], std::numeric_limits<float>::min());
+        total += p[k];
+      }
+      for (float& value : p) value /= total;
+    }
+    decide_from_probabilities(info_, out);
+  }
+
+  // A word list without its neutral class goes by the sign of the score, 0 being positive.
+  [[nodiscard]] ClassId nearest_class(ClassId predicted, float score) const {
+    if (const auto kept = index_of(sources_, predicted)) return static_cast<ClassId>(*kept);
+    const ClassId by_sign = find_class(info_.classes, score < 0 ? "negative" : "positive");
+    return std::max<ClassId>(0,
+                             by_sign != no_class ? by_sign : find_class(info_.classes, "neutral"));
+  }
+
+  std::shared_ptr<const Model> model_;
+  ModelInfo info_;
+  std::vector<ClassId> sources_;  // Each class's number in the model, or no_class.
+};
+
+}  // namespace
+
+std::vector<std::string> task_classes(const std::vector<std::string>& label_classes) {
+  const bool standard =
+      shared_classes({.classes = standard_classes()}, label_classes) == label_classes.size();
+  const bool two_poles = label_classes == std::vector<std::string>{"negative", "positive"};
+  return standard && !two_poles ? standard_classes() : label_classes;
+}
+
+std::size_t shared_classes(const ModelInfo& info, const std::vector<std::string>& classes) {
+  return std::ranges::count_if(
+      classes, [&](const std::string& name) { return find_class(info.classes, name) != no_class; });
+}
+
+std::shared_ptr<const Model> adapt_to_classes(std::shared_ptr<const Model> model,
+                                              const std::vector<std::string>& classes) {
+  if (model->info().classes == classes) return model;
+  return std::make_shared<AdaptedModel>(std::move(model), classes);
+}
+
+}  // namespace doxa

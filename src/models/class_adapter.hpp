@@ -1,0 +1,23 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "doxa/model.hpp"
+
+// Puts a model's answers in terms of the classes of someone's labels.
+namespace doxa {
+
+// The classes that labels imply. Negative and positive alone are a two-class task; any other part
+// of the standard three is taken for a sample that missed a class.
+std::vector<std::string> task_classes(const std::vector<std::string>& label_classes);
+
+std::size_t shared_classes(const ModelInfo& info, const std::vector<std::string>& classes);
+
+// The model, made to choose among those of `classes` that it has, and to number them that way.
+// There must be at least one.
+std::shared_ptr<const Model> adapt_to_classes(std::shared_ptr<const Model> model,
+                                              const std::vector<std::string>& classes);
+
+}  // namespace doxa

@@ -1,0 +1,202 @@
+#include "models/lexicon/word_list.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <utility>
+
+#include "base/byte_block.hpp"
+#include "base/classes.hpp"
+#include "base/hash.hpp"
+#include "base/hash_table.hpp"
+#include "base/padded_text.hpp"
+#include "base/strings.hpp"
+#include "doxa/error.hpp"
+#include "models/lexicon/valences.hpp"
+#include "table/input_table.hpp"
+#include "table/labels.hpp"
+#include "text/normalise.hpp"
+#include "text/utf8.hpp"
+
+namespace doxa {
+namespace {
+
+constexpr std::size_t max_phrase_bytes = 200;
+
+// The afinn package reads text as it is, by Python's idea of a word. A user's list gets Doxa's
+// normalisation, and words that keep their combining marks, as Devanagari needs.
+enum class Dialect : std::uint8_t { afinn_package, doxa };
+
+// Cuts text into pieces: words, and single other characters, each knowing if a space precedes it.
+// One per thread.
+class Splitter {
+ public:
+  struct Piece {
+    std::uint64_t hash;
+    bool after_space;
+  };
+
+  explicit Splitter(Dialect dialect) : dialect_(dialect) {}
+
+  std::span<const Piece> split(std::string_view original) {
+    const std::string_view text =
+        dialect_ == Dialect::doxa ? normaliser_.normalise(original).view() : lower_case(original);
+    pieces_.clear();
+    bool after_space = false;
+    for (std::size_t at = 0; at < text.size();) {
+      std::size_t end = word_end(text, at);
+      const bool is_space = end == at && is_white_space(next_character(text, end));
+      if (!is_space) pieces_.push_back({hash_padded_word(&text[at], end - at), after_space});
+      const bool space_follows = end < text.size() && text[end] == ' ';
+      after_space = is_space || space_follows;
+      at = end + (space_follows ? 1 : 0);
+    }
+    return pieces_;
+  }
+
+ private:
+  std::string_view lower_case(std::string_view text) {
+    lower_.assign(text);
+    std::uint32_t unicode = 0;
+    for (std::size_t at = 0; at < text.size(); at += ByteBlock::size) {
+      const ByteBlock block(lower_.data() + at);
+      unicode |= block.non_ascii();
+      block.store_lowercase(lower_.data() + at);
+    }
+    if (unicode != 0) {
+      std::string lower;
+      for (std::size_t at = 0; at < text.size();) append_lowercase(lower, next_character(text, at));
+      lower_.assign(lower);
+    }
+    return lower_.view();
+  }
+
+  [[nodiscard]] std::size_t word_end(std::string_view text, std::size_t at) const {
+    const std::uint32_t categories =
+        U_GC_L_MASK | U_GC_N_MASK | (dialect_ == Dialect::doxa ? U_GC_M_MASK : 0);
+    for (;;) {
+      const ByteBlock block(text.data() + at);
+      const int run =
+          std::countr_one(block.within('a', 'z') | block.within('0', '9') | block.any_of('_'));
+      at += run;
+      if (run == ByteBlock::size) continue;
+      if (at == text.size() || is_ascii(text[at])) return at;
+      std::size_t next = at;
+      if ((U_GET_GC_MASK(next_character(text, next)) & categories) == 0) return at;
+      at = next;
+    }
+  }
+
+  Dialect dialect_;
+  Normaliser normaliser_;
+  PaddedText lower_;
+  std::vector<Piece> pieces_;
+};
+
+class WordList final : public Model {
+ public:
+  WordList(std::span<const Valence> valences, Dialect dialect, std::string language)
+      : dialect_(dialect),
+        info_{.classes = standard_classes(), .language = std::move(language)},
+        prefixes_(2 * valences.size()) {
+    Splitter splitter(dialect);
+    for (const auto [entry, value] : valences) {
+      const auto pieces = splitter.split(entry);
+      if (pieces.empty()) continue;
+      std::uint64_t key = pieces[0].hash;
+      for (const Splitter::Piece& piece : pieces.subspan(1)) {
+        prefixes_[key].goes_on = true;
+        key = extend(key, piece);
+      }
+      prefixes_[key].value = value;
+      prefixes_[key].is_entry = true;
+    }
+  }
+
+  [[nodiscard]] const ModelInfo& info() const override { return info_; }
+
+  void predict(std::span<const std::string_view> texts, Predictions& out) const override {
+    out.resize(texts.size(), 0);
+    Splitter splitter(dialect_);
+    for (std::size_t text = 0; text < texts.size(); ++text) {
+      double sum = total(splitter.split(texts[text]));
+      if (std::abs(sum) < 1e-9) sum = 0;  // 0.1 + 0.2 - 0.3 is neutral.
+      out.scores[text] = static_cast<float>(normalise_valence(sum));
+      out.classes[text] = static_cast<ClassId>(1 + (sum > 0 ? 1 : 0) - (sum < 0 ? 1 : 0));
+    }
+  }
+
+ private:
+  struct Prefix {
+    double value = 0;
+    bool is_entry = false;
+    bool goes_on = false;
+  };
+
+  static std::uint64_t extend(std::uint64_t key, const Splitter::Piece& piece) {
+    return hash_pair(key + (piece.after_space ? 1 : 0), piece.hash);
+  }
+
+  [[nodiscard]] double total(std::span<const Splitter::Piece> pieces) const {
+    double sum = 0;
+    for (std::size_t at = 0; at < pieces.size(); ++at) {
+      std::uint64_t key = pieces[at].hash;
+      Prefix prefix = prefixes_.get(key);
+      double longest = prefix.value;
+      for (std::size_t next = at + 1; prefix.goes_on && next < pieces.size(); ++next) {
+        key = extend(key, pieces[next]);
+        prefix = prefixes_.get(key);
+        if (!prefix.is_entry) continue;
+        longest = prefix.value;
+        at = next;
+      }
+      sum += longest;
+    }
+    return sum;
+  }
+
+  Dialect dialect_;
+  ModelInfo info_;
+  HashTable<Prefix> prefixes_;
+};
+
+std::optional<double> parse_valence(std::string_view cell) {
+  if (const auto name = standard_class(cell)) return find_class(standard_classes(), *name) - 1;
+  const auto number = parse_decimal(cell);
+  return number && std::abs(*number) < 1e9 ? number : std::nullopt;
+}
+
+}  // namespace
+
+std::shared_ptr<const Model> make_afinn() {
+  return std::make_shared<WordList>(afinn_valences(), Dialect::afinn_package, "en");
+}
+
+std::shared_ptr<const Model> load_word_list(const std::string& path) {
+  const std::string remedy =
+      "write one entry a line: a word or phrase, a tab or comma, then a number";
+  InputTable table(path, {.format = format_of_path(path) ? "" : "tsv", .header = false});
+  const std::vector<Batch> batches = table.read_all();
+  if (table.columns().size() < 2)
+    throw InputError({.file = path, .cause = "is not a word list", .remedy = remedy});
+  const auto entries = column_of(batches, 0);
+  const auto cells = column_of(batches, 1);
+  std::vector<Valence> valences;
+  for (std::size_t row = 0; row < entries.size(); ++row) {
+    const auto value = parse_valence(cells[row]);
+    if (!value && ((row == 0 && entries.size() > 1) || trim(entries[row]).empty()))
+      continue;  // A header or a gap.
+    if (!value || entries[row].size() > max_phrase_bytes) {
+      throw InputError(
+          {.file = path,
+           .row = row + 1,
+           .cause = value ? "the entry is longer than " + counted(max_phrase_bytes, "byte")
+                          : quote(cells[row]) + " is not a number",
+           .remedy = remedy});
+    }
+    valences.push_back({entries[row], *value});
+  }
+  return std::make_shared<WordList>(valences, Dialect::doxa, "");
+}
+
+}  // namespace doxa

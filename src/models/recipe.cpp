@@ -1,0 +1,169 @@
+#include "models/recipe.hpp"
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <filesystem>
+#include <limits>
+
+#include "base/files.hpp"
+#include "base/strings.hpp"
+#include "doxa/error.hpp"
+
+namespace doxa {
+namespace {
+
+constexpr unsigned char logreg_toml[] = {
+#embed "recipes/logreg.toml"
+};
+constexpr unsigned char fast_logreg_toml[] = {
+#embed "recipes/fast-logreg.toml"
+};
+
+std::string recipe_text(const std::string& name) {
+  std::vector<std::string> names;
+  for (const BuiltinRecipe& recipe : builtin_recipes()) {
+    if (recipe.name == name) return std::string(recipe.toml);
+    names.emplace_back(recipe.name);
+  }
+  if (std::error_code ignored; !std::filesystem::exists(name, ignored)) {
+    throw InputError("there is no recipe " + quote(name),
+                     "name a TOML file or one of " + join(names));
+  }
+  return read_file(name, std::size_t{1} << 20U);
+}
+
+template <typename Value>
+void flatten(const toml::node& node, const std::string& key, std::map<std::string, Value>& out) {
+  constexpr double not_a_number = std::numeric_limits<double>::quiet_NaN();
+  if (const toml::table* table = node.as_table()) {
+    for (const auto& [name, child] : *table) {
+      flatten(child, (key.empty() ? "" : key + '.') + std::string(name.str()), out);
+    }
+  } else if (const toml::array* array = node.as_array()) {
+    std::vector<double> numbers;
+    for (const toml::node& item : *array) numbers.push_back(item.value_or(not_a_number));
+    out[key] = numbers;
+  } else if (node.is_boolean()) {
+    out[key] = node.value_or(false);
+  } else if (node.is_string()) {
+    out[key] = node.value_or(std::string());
+  } else {
+    out[key] = node.value_or(not_a_number);
+  }
+}
+
+}  // namespace
+
+std::span<const BuiltinRecipe> builtin_recipes() {
+  static const auto recipes = std::to_array<BuiltinRecipe>({
+      {"logreg", as_text(logreg_toml)},
+      {"fast-logreg", as_text(fast_logreg_toml)},
+  });
+  return recipes;
+}
+
+Recipe::Recipe(const std::string& name, std::span<const std::string> overrides) : name_(name) {
+  try {
+    flatten(toml::parse(recipe_text(name)), "", settings_);
+  } catch (const toml::parse_error& error) {
+    throw InputError({.file = name,
+                      .line = error.source().begin.line,
+                      .cause = "is not valid TOML: " + std::string(error.description()),
+                      .remedy = "start from the recipe that `doxa models logreg` prints"});
+  }
+  for (const std::string& setting : overrides) {
+    const std::size_t equals = setting.find('=');
+    if (equals == std::string::npos) {
+      throw InputError("--set has no = in " + quote(setting), "write it as --set learner.c=4");
+    }
+    const std::string key(trim(std::string_view(setting).substr(0, equals)));
+    const std::string value = setting.substr(equals + 1);
+    try {
+      flatten(*toml::parse("value = " + value).get("value"), key, settings_);
+    } catch (const toml::parse_error&) {
+      settings_[key] = value;  // A shell has usually taken the quotes off a string.
+    }
+  }
+}
+
+const Recipe::Value* Recipe::read(const std::string& key) {
+  read_keys_.push_back(key);
+  const auto found = settings_.find(key);
+  return found == settings_.end() ? nullptr : &found->second;
+}
+
+bool Recipe::flag(const std::string& key, bool fallback) {
+  const Value* value = read(key);
+  if (value == nullptr) return fallback;
+  if (!std::holds_alternative<bool>(*value)) refuse(key, "true or false");
+  return std::get<bool>(*value);
+}
+
+double Recipe::number(const std::string& key, double fallback, double least, double most) {
+  const Value* value = read(key);
+  if (value == nullptr) return fallback;
+  const double* found = std::get_if<double>(value);
+  if (found == nullptr || std::isnan(*found) || *found < least || *found > most) {
+    refuse(key, fmt::format("a number from {} to {}", least, most));
+  }
+  return *found;
+}
+
+std::size_t Recipe::count(const std::string& key, std::size_t fallback, std::size_t least,
+                          std::size_t most) {
+  const double found = number(key, static_cast<double>(fallback), static_cast<double>(least),
+                              static_cast<double>(most));
+  if (found != std::floor(found)) refuse(key, "a whole number");
+  return static_cast<std::size_t>(found);
+}
+
+std::pair<std::uint32_t, std::uint32_t> Recipe::range(
+    const std::string& key, std::pair<std::uint32_t, std::uint32_t> fallback, std::uint32_t most) {
+  const Value* value = read(key);
+  if (value == nullptr) return fallback;
+  std::vector<double> ends{0};
+  if (const auto* list = std::get_if<std::vector<double>>(value)) ends = *list;
+  if (const auto* one = std::get_if<double>(value)) ends = {*one};
+  if (ends.empty()) return {0, 0};
+  const auto is_length = [&](double end) {
+    return end >= 1 && end <= most && end == std::floor(end);
+  };
+  if (ends.size() > 2 || !std::ranges::all_of(ends, is_length) || ends.front() > ends.back()) {
+    refuse(key, fmt::format("[shortest, longest] with lengths from 1 to {}, or [] for none", most));
+  }
+  return {static_cast<std::uint32_t>(ends.front()), static_cast<std::uint32_t>(ends.back())};
+}
+
+std::string Recipe::text(const std::string& key, const std::string& fallback) {
+  const Value* value = read(key);
+  if (value == nullptr) return fallback;
+  if (!std::holds_alternative<std::string>(*value)) refuse(key, "a text in quotes");
+  return std::get<std::string>(*value);
+}
+
+std::string Recipe::choice(const std::string& key, const std::vector<std::string>& choices) {
+  std::string chosen = text(key, choices.front());
+  if (!index_of(choices, chosen)) refuse(key, "one of " + quote_all(choices));
+  return chosen;
+}
+
+void Recipe::refuse_unread_settings() const {
+  for (const auto& [key, value] : settings_) {
+    if (index_of(read_keys_, key)) continue;
+    throw InputError({.file = "recipe " + name_,
+                      .cause = "there is no setting " + quote(key),
+                      .remedy = "use one of " + join(read_keys_)});
+  }
+}
+
+void Recipe::refuse(const std::string& key, const std::string& wanted) const {
+  throw InputError({.file = "recipe " + name_,
+                    .cause = key + " has a value that it cannot take",
+                    .remedy = "make it " + wanted});
+}
+
+}  // namespace doxa

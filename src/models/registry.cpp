@@ -1,0 +1,108 @@
+#include "models/registry.hpp"
+
+#include <array>
+#include <filesystem>
+#include <utility>
+
+#include "base/files.hpp"
+#include "base/strings.hpp"
+#include "doxa/error.hpp"
+#include "models/fast/fast_model.hpp"
+#include "models/lexicon/vader.hpp"
+#include "models/lexicon/word_list.hpp"
+#include "models/linear/linear_model.hpp"
+#include "models/linear/logreg_trainer.hpp"
+
+namespace doxa {
+namespace {
+
+constexpr std::string_view lexicon_prefix = "lexicon:";
+
+// These tables are explicit because a linker may drop objects that register themselves.
+constexpr auto builtins = std::to_array<BuiltinModel>({
+    {"fast", "Three classes, English, trained on tweets and reviews. The default.",
+     builtin_fast_model},
+    {"vader", "VADER's rules and word list, equal to vaderSentiment 3.3.2. English.", make_vader},
+    {"afinn", "The AFINN-165 word list, equal to the afinn package. English.", make_afinn},
+});
+
+struct Learner {
+  std::string_view name;
+  std::unique_ptr<Trainer> (*make)(Recipe&);
+};
+constexpr auto learners = std::to_array<Learner>({
+    {"logreg", make_logreg_trainer},
+});
+
+struct StoredKind {
+  std::string_view name;
+  std::shared_ptr<const Model> (*read)(ModelReader&);
+};
+constexpr auto stored_kinds = std::to_array<StoredKind>({
+    {FastModel::kind, FastModel::read},
+    {LinearModel::kind, LinearModel::read},
+});
+
+}  // namespace
+
+std::span<const BuiltinModel> builtin_models() { return builtins; }
+
+std::string model_path(const std::string& name) {
+  if (std::ranges::find(builtins, name, &BuiltinModel::name) != builtins.end()) return "";
+  return name.substr(name.starts_with(lexicon_prefix) ? lexicon_prefix.size() : 0);
+}
+
+std::shared_ptr<const Model> load_model(const std::string& name) {
+  std::vector<std::string> names;
+  for (const BuiltinModel& builtin : builtins) {
+    if (builtin.name == name) return builtin.make();
+    names.emplace_back(builtin.name);
+  }
+  if (name.starts_with(lexicon_prefix)) return load_word_list(model_path(name));
+  if (std::error_code ignored; name.ends_with(".doxa") || std::filesystem::exists(name, ignored)) {
+    return model_from_bytes(read_file(name, max_model_bytes), name);
+  }
+  if (std::ranges::count(builtin_recipes(), name, &BuiltinRecipe::name) != 0) {
+    throw InputError(name + " is a recipe, not a trained model",
+                     "run doxa train FILE -r " + name + " -o model.doxa, then pass -m model.doxa");
+  }
+  throw InputError("there is no model " + quote(name),
+                   "use " + join(names) + ", lexicon:FILE or a .doxa file");
+}
+
+std::unique_ptr<Trainer> make_trainer(Recipe recipe) {
+  std::vector<std::string> names;
+  names.reserve(learners.size());
+  for (const Learner& learner : learners) names.emplace_back(learner.name);
+  const std::string name = recipe.choice("learner.kind", names);
+  auto trainer = std::ranges::find(learners, name, &Learner::name)->make(recipe);
+  recipe.refuse_unread_settings();
+  return trainer;
+}
+
+std::shared_ptr<const Model> read_model(ModelReader& in) {
+  constexpr int most_nested = 8;
+  thread_local int depth = 0;
+  const std::unique_ptr<int, void (*)(int*)> leave(&++depth, [](int* level) { --*level; });
+  in.require(depth <= most_nested);
+  const std::string name = in.read_text();
+  const auto* kind = std::ranges::find(stored_kinds, name, &StoredKind::name);
+  if (kind == stored_kinds.end()) in.refuse_as_newer("a model of kind " + quote(name));
+  return kind->read(in);
+}
+
+std::shared_ptr<const Model> model_from_bytes(std::string bytes, const std::string& name) {
+  const auto owner = std::make_shared<const std::string>(std::move(bytes));
+  ModelReader in(*owner, owner, name);
+  auto model = read_model(in);
+  in.require(in.at_end());
+  return model;
+}
+
+std::string model_to_bytes(const Model& model) {
+  ModelWriter out;
+  model.save(out);
+  return std::move(out).finish();
+}
+
+}  // namespace doxa
