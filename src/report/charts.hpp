@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstddef>
+#include <vector>
+
+#include "report/markup.hpp"
+#include "report/results.hpp"
+
+namespace doxa {
+
+// The classes that get a panel of their own: all, or the largest of many.
+std::vector<std::size_t> charted_classes(const StudyResult& study);
+
+Markup shares_chart(const StudyResult& study);
+// One class's share in each group, or over time.
+Markup groups_chart(const StudyResult& study, const Breakdown& groups, std::size_t k);
+Markup trend_chart(const StudyResult& study, const Trend& trend, std::size_t k);
+Markup confusion_chart(const StudyResult& study);
+Markup length_chart(const StudyResult& study);
+Markup word_cloud(const StudyResult& study, std::size_t k);
+
+}  // namespace doxa

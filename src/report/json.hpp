@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "report/results.hpp"
+
+namespace doxa {
+
+std::string to_json(const Evaluation& evaluation);
+std::string to_json(const StudyResult& study);
+
+// A flat object, for commands with little to say.
+struct JsonField {
+  std::string name;
+  std::variant<std::size_t, std::string, std::vector<std::string>> value;
+};
+std::string to_json(const std::vector<JsonField>& fields);
+std::string to_json(const std::vector<std::vector<JsonField>>& objects);
+
+}  // namespace doxa

@@ -1,0 +1,222 @@
+#include "report/study_page.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/classes.hpp"
+#include "base/strings.hpp"
+#include "report/charts.hpp"
+#include "report/page.hpp"
+#include "report/wording.hpp"
+
+namespace doxa {
+namespace {
+
+Markup tag(bool corrected) {
+  return markup(corrected ? R"(<span class="tag corrected">Corrected</span>)"
+                          : R"(<span class="tag raw">Model output</span>)");
+}
+
+Markup section(std::string_view title, const Markup& content, std::optional<bool> corrected = {}) {
+  return markup("<section><h2>{} {}</h2>{}</section>\n", title,
+                corrected ? tag(*corrected) : Markup(), content);
+}
+
+template <typename Chart>
+Markup class_panels(const StudyResult& study, std::string_view name, Chart chart) {
+  Markup panels;
+  for (const std::size_t k : charted_classes(study))
+    panels.add("{}", figure(chart(k), fmt::format("{}-{}", name, k + 1)));
+  return markup(R"(<div class="panels">{}</div>)", panels);
+}
+
+Markup quotations(const std::vector<std::string>& posts) {
+  Markup html;
+  for (const std::string& post : posts) html.add(R"(<blockquote dir="auto">{}</blockquote>)", post);
+  return html;
+}
+
+Markup answer(const StudyResult& study) {
+  Markup html = markup(
+      R"(<header><p class="quiet">Sentiment in {}</p><h1>{}</h1><p class="standing {}">{}</p>)",
+      study.input, headline(study), study.corrected() ? "corrected" : "raw", standing(study));
+  if (study.overall.rows != 0) {
+    Markup details = table(shares_table(study));
+    if (study.corrected()) {
+      details.add(
+          R"(<p class="quiet">Counting a model's predictions gives biased shares. The corrected share removes that bias with the labels, and is usually more precise than the labels alone.</p>)");
+    }
+    if (find_class(study.classes, "neutral") == no_class &&
+        find_class(study.classes, "positive") != no_class) {
+      details.add(
+          R"(<p class="quiet">There is no neutral class here, so plain statements are counted under another.</p>)");
+    }
+    html.add(R"(<div class="pair">{}<div>{}</div></div>)", figure(shares_chart(study), "shares"),
+             details);
+  }
+  if (const std::string advice = next_step(study); !advice.empty())
+    html.add(R"(<p class="advice">{}</p>)", advice);
+  return html.add("</header>\n");
+}
+
+Markup models(const StudyResult& study) {
+  if (study.leaderboard.empty()) {
+    return section("Which model", markup("<p><b>{}</b> labelled the rows. With no labels to check "
+                                         "it against, its accuracy on these posts is unknown.</p>",
+                                         study.model));
+  }
+  Markup html = markup(
+      "<p><b>{}</b> labelled the rows: it had the highest macro recall, the average share of each "
+      "class that a model finds, on {}. ",
+      study.model, counted(study.leaderboard.front().metrics.rows, "labelled post"));
+  if (study.corrected())
+    html.add("<b>{}</b> stands behind the shares: it leaves the least variance. ",
+             study.share_model);
+  html.add(
+      R"(</p><div class="pair"><div>{}<p class="quiet">No model saw the label of a post that it was tested on. Brackets are 95% intervals; )"
+      R"(where they overlap widely, the order may be luck. “Variance left” compares the shares with the model's help to those from the labels alone.</p></div>{}</div>)",
+      table(leaderboard_table(study)), figure(confusion_chart(study), "confusion", true));
+  return section("Which model", html);
+}
+
+Markup differences(const StudyResult& study, const Breakdown& breakdown, std::string_view part) {
+  constexpr std::size_t most_listed = 6;
+  if (breakdown.differences.all.empty()) return {};
+  std::vector<Difference> clear;
+  std::ranges::copy_if(breakdown.differences.all, std::back_inserter(clear), &Difference::is_clear);
+  std::ranges::stable_sort(clear, std::greater(),
+                           [](const Difference& one) { return std::abs(one.estimate); });
+  Markup html;
+  if (clear.empty()) {
+    html.add("<p>No difference between {}s is larger than chance could explain.</p>", part);
+  } else {
+    html.add("<ul>");
+    for (const Difference& one : std::span(clear).first(std::min(clear.size(), most_listed))) {
+      html.add("<li>{}</li>", describe_difference(one, breakdown, study.classes));
+    }
+    if (clear.size() > most_listed)
+      html.add("<li>summary.json lists {} more.</li>", with_commas(clear.size() - most_listed));
+    html.add("</ul>");
+  }
+  return html.add(
+      R"(<p class="quiet">This allows for all {} made. An 80% chance of finding a difference of {:.0f} points takes about {} in each {}.</p>)",
+      counted(breakdown.differences.all.size(), "comparison"), 100 * detectable_difference,
+      counted(breakdown.differences.labels_needed, "label"), part);
+}
+
+Markup groups(const StudyResult& study, const Breakdown& breakdown) {
+  Markup html = study.corrected() ? differences(study, breakdown, "group")
+                                  : markup(
+                                        "<p>A model's bias can differ between groups, so these "
+                                        "differences are not tested.</p>");
+  html.add("{}{}",
+           class_panels(study, "groups",
+                        [&](std::size_t k) { return groups_chart(study, breakdown, k); }),
+           table(breakdown_table(breakdown, study)));
+  return section("By " + breakdown.by, html, study.corrected());
+}
+
+Markup over_time(const StudyResult& study, const Trend& trend) {
+  Markup html =
+      trend.corrected
+          ? differences(study, *trend.corrected, "period")
+          : markup(
+                "<p>{}A model's output can move while opinion does not, as when the subject "
+                "changes, so this is not evidence of a trend.</p>",
+                study.corrected() ? "There are too few labels to correct each period. " : "");
+  html.add("{}", class_panels(study, "time",
+                              [&](std::size_t k) { return trend_chart(study, trend, k); }));
+  html.add(R"(<p class="quiet">By {}, in UTC. {})", trend.model_output.by,
+           trend.corrected ? "Bands are 95% intervals, each from its own period's labels; periods "
+                             "with few labels are merged. "
+                           : "");
+  if (trend.undated_rows != 0)
+    html.add("Left out: {} without a time.", counted(trend.undated_rows, "post"));
+  html.add("</p>");
+  if (trend.corrected) html.add("{}", table(breakdown_table(*trend.corrected, study)));
+  return section("Over time", html, trend.corrected.has_value());
+}
+
+Markup provenance(const ClassPortrait& portrait) {
+  const std::string posts = counted(portrait.posts, "post");
+  if (!portrait.precision) {
+    return portrait.from_labels
+               ? markup(
+                     "From the {} labelled so, because the model found none of the labelled ones.",
+                     posts)
+               : markup("{} {}; its precision is unknown.", tag(false), posts);
+  }
+  const std::string precision = percent(*portrait.precision, 0);
+  return portrait.from_labels
+             ? markup(
+                   "From the {} labelled so, because the model's precision for this class is only "
+                   "{}.",
+                   posts, precision)
+             : markup("{} {}; its precision for this class is {}.", tag(false), posts, precision);
+}
+
+Markup portraits(const StudyResult& study) {
+  Markup panels;
+  for (const std::size_t k : charted_classes(study)) {
+    const ClassPortrait& portrait = study.portraits[k];
+    panels.add(R"(<div><h3>{}</h3><p class="quiet">{}</p>{}{}</div>)", study.classes[k],
+               provenance(portrait), figure(word_cloud(study, k), fmt::format("words-{}", k + 1)),
+               quotations(portrait.examples));
+  }
+  return section(
+      "What the posts say",
+      markup(
+          R"(<p>The words that most set each class apart from the others, and some of its posts drawn at random. )"
+          R"(Precision is how often the model is right when it names the class.</p><div class="panels">{}</div>)",
+          panels));
+}
+
+Markup set_aside(const StudyResult& study) {
+  Markup html;
+  for (const auto& [status, rows, examples] : study.statuses) {
+    if (status == "ok" || rows == 0) continue;
+    const char* reason = status == "empty"            ? "no text"
+                         : status == "other_language" ? "not in the model's language"
+                                                      : "could not be scored";
+    html.add("<p><b>{}</b>: {} (<code>{}</code>).</p>{}", counted(rows, "row"), reason, status,
+             quotations(examples));
+  }
+  html = html.text().empty()
+             ? markup("<p>Nothing: all {} were labelled.</p>", counted(study.rows, "row"))
+             : markup(
+                   "<p>These are among the {} of scored.csv, with no prediction, and are left out "
+                   "of the shares.</p>{}",
+                   counted(study.rows, "row"), html);
+  if (study.labels.set_aside != 0)
+    html.add("<p>{} on rows that are not counted went unused.</p>",
+             counted(study.labels.set_aside, "label"));
+  if (study.labels.copied != 0)
+    html.add("<p>{} had been copied onto equal texts, and did not count as extra labels.</p>",
+             counted(study.labels.copied, "label"));
+  return section("What was set aside", html);
+}
+
+Markup methods(const StudyResult& study) {
+  Markup settings = markup("<dt>input hash</dt><dd>{}</dd>", study.input_hash);
+  for (const auto& [name, value] : study.settings)
+    settings.add("<dt>{}</dt><dd>{}</dd>", name, value);
+  return section("Methods", markup(R"(<p class="methods">{}</p><dl class="quiet">{}</dl>)",
+                                   methods_paragraph(study), settings));
+}
+
+}  // namespace
+
+std::string study_page(const StudyResult& study) {
+  Markup body = answer(study);
+  if (study.overall.rows != 0) {
+    if (study.groups) body.add("{}", groups(study, *study.groups));
+    body.add("{}{}", models(study), portraits(study));
+    if (study.trend) body.add("{}", over_time(study, *study.trend));
+    body.add("{}", section("Length", figure(length_chart(study), "length"), false));
+  }
+  body.add("{}{}<footer>Made with Doxa {}.</footer>", set_aside(study), methods(study),
+           DOXA_VERSION);
+  return whole_page("Sentiment in " + study.input, markup("<main>{}</main>", body));
+}
+
+}  // namespace doxa

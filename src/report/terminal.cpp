@@ -1,0 +1,70 @@
+#include "report/terminal.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "base/strings.hpp"
+#include "report/tables.hpp"
+#include "report/wording.hpp"
+
+namespace doxa {
+namespace {
+
+// A label or a group's name must not be able to send commands to the terminal.
+std::string printable(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
+  return text;
+}
+
+std::string aligned(const Table& table) {
+  std::vector<std::size_t> widths(table[0].size());
+  for (const auto& row : table) {
+    for (std::size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], utf8_length(row[i]));
+  }
+  std::string text = "\n";
+  for (const auto& row : table) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const std::string gap(widths[i] - utf8_length(row[i]), ' ');
+      text += i == 0 ? printable(row[i]) + gap : "  " + gap + printable(row[i]);
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string to_text(const Evaluation& evaluation) {
+  const Metrics& metrics = evaluation.metrics;
+  std::string text =
+      fmt::format("{} on {}", printable(evaluation.subject), counted(metrics.rows, "labelled row"));
+  if (evaluation.unlabelled_rows != 0)
+    text += fmt::format("; {} more had no label", with_commas(evaluation.unlabelled_rows));
+  if (metrics.unpredicted != 0) {
+    text += fmt::format(
+        ".\nCounted as errors: {} left without a prediction (empty, or in another language)",
+        counted(metrics.unpredicted, "row"));
+  }
+  return text + ".\n" + aligned(overall_metrics_table(metrics)) +
+         aligned(class_metrics_table(metrics, evaluation.classes)) +
+         aligned(confusion_table(metrics, evaluation.classes));
+}
+
+std::string to_text(const StudyResult& study) {
+  std::string text = printable(headline(study)) + '\n' + standing(study) + '\n';
+  if (study.overall.rows != 0) text += aligned(shares_table(study));
+  if (study.groups) text += aligned(breakdown_table(*study.groups, study));
+  if (!study.leaderboard.empty()) text += aligned(leaderboard_table(study));
+  std::vector<std::string> set_aside;
+  for (const StatusCount& count : study.statuses) {
+    if (count.status != "ok" && count.rows != 0)
+      set_aside.push_back(with_commas(count.rows) + ' ' + count.status);
+  }
+  if (!set_aside.empty()) text += "\nSet aside: " + join(set_aside) + ".\n";
+  if (const std::string advice = next_step(study); !advice.empty()) text += '\n' + advice + '\n';
+  return text;
+}
+
+}  // namespace doxa
