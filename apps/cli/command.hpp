@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "workflows/input_options.hpp"
+
+namespace doxa::cli {
+
+// The value of every flag. flags.cpp declares each once, so it means the same in every command.
+struct Arguments {
+  InputOptions input;
+  std::string name;
+  std::string output = "-";
+  std::string model = "fast";
+  std::vector<std::string> models;
+  std::string recipe;
+  std::vector<std::string> overrides;
+  std::optional<std::string> one_text;
+  std::string against;
+  std::string sheet;
+  std::string by;
+  std::string unit;
+  std::size_t size = 300;
+  std::size_t threads = 0;
+  std::uint64_t seed = 0;
+  bool json = false;
+  bool verbatim = false;
+  bool quiet = false;
+};
+
+struct Command {
+  std::string_view name;
+  std::string_view summary;
+  std::string_view example;
+  // Separated by spaces; a ! after one makes it required. FILE brings the flags for reading.
+  std::string_view flags;
+  // Returns what goes to standard output.
+  std::string (*run)(const Arguments&);
+};
+
+extern const Command study_command;
+extern const Command score_command;
+extern const Command sample_command;
+extern const Command train_command;
+extern const Command evaluate_command;
+extern const Command models_command;
+
+}  // namespace doxa::cli

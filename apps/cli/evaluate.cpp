@@ -1,0 +1,27 @@
+#include "workflows/evaluate.hpp"
+
+#include "command.hpp"
+#include "report/json.hpp"
+#include "report/terminal.hpp"
+
+namespace doxa::cli {
+namespace {
+
+std::string run(const Arguments& arguments) {
+  const Evaluation result = evaluate({.input = arguments.input,
+                                      .model = arguments.model,
+                                      .against = arguments.against,
+                                      .seed = arguments.seed});
+  return arguments.json ? to_json(result) : to_text(result);
+}
+
+}  // namespace
+
+const Command evaluate_command{
+    .name = "evaluate",
+    .summary = "Measure a model, or a second column of labels, against the labels",
+    .example = "doxa evaluate test.csv -m model.doxa --json",
+    .flags = "FILE! model against label label-map",
+    .run = run};
+
+}  // namespace doxa::cli

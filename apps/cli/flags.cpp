@@ -1,0 +1,159 @@
+#include "flags.hpp"
+
+#include <unistd.h>
+
+#include <CLI/CLI.hpp>
+#include <functional>
+#include <map>
+
+#include "base/parallel.hpp"
+#include "base/strings.hpp"
+#include "doxa/error.hpp"
+
+namespace doxa::cli {
+namespace {
+
+using Declare = std::function<CLI::Option*(CLI::App&)>;
+
+constexpr std::string_view reading_flags = "text language format encoding header";
+
+std::map<std::string_view, Declare> declarations(Arguments& values) {
+  const auto option = [](const char* names, auto& value, const char* type,
+                         const char* help) -> Declare {
+    return
+        [=, &value](CLI::App& app) { return app.add_option(names, value, help)->type_name(type); };
+  };
+  const auto repeated = [&](const char* names, std::vector<std::string>& value, const char* type,
+                            char separator, const char* help) -> Declare {
+    return [=, declare = option(names, value, type, help)](CLI::App& app) {
+      return declare(app)->allow_extra_args(false)->delimiter(separator);
+    };
+  };
+  const auto count = [&](const char* names, std::size_t& value, std::size_t most,
+                         const char* help) -> Declare {
+    return [=, declare = option(names, value, "N", help)](CLI::App& app) {
+      return declare(app)->check(CLI::Range(std::size_t{1}, most).description(""));
+    };
+  };
+  const auto flag = [](const char* names, auto& value, const char* help) -> Declare {
+    return [=, &value](CLI::App& app) { return app.add_flag(names, value, help); };
+  };
+  InputOptions& input = values.input;
+  return {
+      {"FILE",
+       option(
+           "FILE", input.path, "",
+           "CSV, TSV, JSON Lines, Parquet or plain lines, maybe .gz or .zst; - is standard input")},
+      {"NAME", option("NAME", values.name, "", "A recipe to print, or a model to describe")},
+      {"output", option("-o,--output", values.output, "PATH",
+                        "Where to write; a table's format follows its name")},
+      {"model", option("-m,--model", values.model, "MODEL",
+                       "fast (the default), vader, afinn, lexicon:FILE or a .doxa file")},
+      {"models", repeated("-m,--model", values.models, "A,B", ',',
+                          "More models to compare; without labels, the one to use")},
+      {"recipe", option("-r,--recipe", values.recipe, "RECIPE",
+                        "A recipe from `doxa models`, or a TOML file")},
+      {"set",
+       repeated("--set", values.overrides, "KEY=VALUE", '\0', "Change one setting of the recipe")},
+      {"string",
+       option("--string", values.one_text, "TEXT", "Score this one text instead of a file")},
+      {"text",
+       option("--text", input.text, "COLUMN", "The text's column, by name or position from 1")},
+      {"label", option("--label", input.label, "COLUMN", "The labels' column; none to ignore one")},
+      {"time", option("--time", input.time, "COLUMN", "The times' column; none to ignore one")},
+      {"label-map", option("--label-map", input.label_map, "MAP",
+                           "What the labels mean, as in 0=negative,4=positive")},
+      {"date-format", option("--date-format", input.date_format, "ORDER",
+                             "dmy or mdy, for dates such as 01/02/2024")},
+      {"language", option("--language", input.language, "CODE",
+                          "The language of every text, such as en; skips detection")},
+      {"format", option("--format", input.read.format, "FORMAT",
+                        "The input's: csv, tsv, jsonl, parquet or lines")},
+      {"encoding", option("--encoding", input.read.encoding, "NAME",
+                          "The input's, such as windows-1252; UTF-8 by default")},
+      {"header",
+       flag("--header,!--no-header", input.read.header, "Whether the first row names the columns")},
+      {"against", option("--against", values.against, "COLUMN",
+                         "Compare the labels with this column instead of a model")},
+      {"labels", option("--labels", values.sheet, "SHEET",
+                        "A filled-in sheet from `doxa sample` or an earlier study")},
+      {"by", option("--by", values.by, "COLUMN", "Treat each value of this column as a group")},
+      {"unit", option("--unit", values.unit, "UNIT",
+                      "posts (the default), or texts to count equal texts once")},
+      {"size", count("-n,--size", values.size, 1'000'000'000, "Rows to draw; 300 by default")},
+      {"threads",
+       count("--threads", values.threads, max_threads, "Threads to use; every core by default")},
+      {"seed", option("--seed", values.seed, "N", "For everything random; 0 by default")},
+      {"json", flag("--json", values.json, "Write the result as JSON")},
+      {"verbatim", flag("--verbatim", values.verbatim,
+                        "Do not guard texts that a spreadsheet would run as formulas")},
+      {"quiet", flag("-q,--quiet", values.quiet, "No notes or progress on standard error")},
+  };
+}
+
+void declare(CLI::App& app, std::string_view flags,
+             const std::map<std::string_view, Declare>& known) {
+  for (std::string_view name : split(flags, ' ')) {
+    const bool required = name.ends_with('!');
+    name.remove_suffix(required ? 1 : 0);
+    known.at(name)(app)->required(required);
+  }
+}
+
+void refuse_conflicts(const CLI::App& command) {
+  const auto given = [&](const char* name) {
+    const CLI::Option* option = command.get_option_no_throw(name);
+    return option != nullptr && option->count() != 0;
+  };
+  for (const auto& [first, second] :
+       {std::pair{"--string", "FILE"}, {"--against", "--model"}, {"--labels", "--label"}}) {
+    if (given(first) && given(second))
+      throw InputError(std::string(first) + " and " + second + " cannot be used together",
+                       "leave one out");
+  }
+  if (command.get_option_no_throw("FILE") != nullptr && !given("FILE") && !given("--string") &&
+      isatty(STDIN_FILENO) != 0) {
+    throw InputError("there is nothing to read",
+                     "name a FILE, pipe rows in, or pass --string \"some text\"");
+  }
+}
+
+}  // namespace
+
+const Command* parse_arguments(int argc, char** argv, std::span<const Command* const> commands,
+                               Arguments& arguments) {
+  CLI::App app("Doxa: what do these posts say, and how far can you trust that?", "doxa");
+  app.set_version_flag("--version", "doxa " DOXA_VERSION);
+  app.require_subcommand(0, 1);
+  app.footer("Start with: doxa study posts.csv -o report");
+  const auto known = declarations(arguments);
+  std::vector<std::string> names;
+  for (const Command* command : commands) {
+    names.emplace_back(command->name);
+    CLI::App& own = *app.add_subcommand(names.back(), std::string(command->summary));
+    own.footer("Example: " + std::string(command->example));
+    declare(own, command->flags, known);
+    if (command->flags.starts_with("FILE")) declare(own, reading_flags, known);
+    declare(own, "json threads seed quiet", known);
+  }
+  const std::string first = argc > 1 ? argv[1] : "";
+  if (!first.starts_with('-') && !index_of(names, first)) {
+    throw InputError(first.empty() ? "no command was given" : "there is no command " + quote(first),
+                     "use one of " + join(names) + "; doxa --help says what they do");
+  }
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return nullptr;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(error.what(),
+                     "see doxa " + (index_of(names, first) ? first + ' ' : "") + "--help");
+  }
+  if (app.get_subcommands().empty()) throw InputError("no command was given", "see doxa --help");
+  const CLI::App& chosen = *app.get_subcommands().front();
+  refuse_conflicts(chosen);
+  return *std::ranges::find(commands, chosen.get_name(), &Command::name);
+}
+
+}  // namespace doxa::cli

@@ -1,0 +1,59 @@
+#include <fmt/format.h>
+
+#include "base/strings.hpp"
+#include "command.hpp"
+#include "models/registry.hpp"
+#include "report/json.hpp"
+
+namespace doxa::cli {
+namespace {
+
+std::string list(bool json) {
+  std::vector<std::vector<JsonField>> entries;
+  std::string text;
+  const auto add = [&](const char* kind, std::string_view name, std::string_view description) {
+    entries.push_back(
+        {{"name", std::string(name)}, {"kind", kind}, {"description", std::string(description)}});
+    text += fmt::format("  {:<14}{}\n", name, description);
+  };
+  text += "Models, for -m:\n";
+  for (const BuiltinModel& model : builtin_models()) add("model", model.name, model.description);
+  add("model", "lexicon:FILE", "Your own word list: a word or phrase and a number on each line.");
+  add("model", "FILE.doxa", "A model from doxa train.");
+  text += "\nRecipes, for -r (doxa models NAME prints one to copy and edit):\n";
+  for (const BuiltinRecipe& recipe : builtin_recipes())
+    add("recipe", recipe.name, recipe.toml.substr(2, recipe.toml.find('\n') - 2));
+  return json ? to_json(entries) : text;
+}
+
+std::string run(const Arguments& arguments) {
+  if (arguments.name.empty()) return list(arguments.json);
+  for (const BuiltinRecipe& recipe : builtin_recipes()) {
+    if (recipe.name != arguments.name) continue;
+    std::string toml(recipe.toml);
+    if (!arguments.json) return toml;
+    return to_json(std::vector<JsonField>{{"name", arguments.name}, {"toml", toml}});
+  }
+  const auto model = load_model(arguments.name);
+  const ModelInfo& info = model->info();
+  const std::string language = info.language.empty() ? "any" : info.language;
+  if (arguments.json) {
+    return to_json(std::vector<JsonField>{{"name", arguments.name},
+                                          {"classes", info.classes},
+                                          {"language", language},
+                                          {"values", info.value_names}});
+  }
+  return fmt::format("{}\n  classes: {}\n  language: {}\n  probabilities: {}\n", arguments.name,
+                     quote_all(info.classes), language, info.has_probabilities ? "yes" : "no");
+}
+
+}  // namespace
+
+const Command models_command{
+    .name = "models",
+    .summary = "List models and recipes, print a recipe or describe a model",
+    .example = "doxa models logreg > mine.toml",
+    .flags = "NAME",
+    .run = run};
+
+}  // namespace doxa::cli

@@ -1,0 +1,33 @@
+#include "workflows/sample.hpp"
+
+#include "base/progress.hpp"
+#include "base/strings.hpp"
+#include "command.hpp"
+#include "report/json.hpp"
+
+namespace doxa::cli {
+namespace {
+
+std::string run(const Arguments& arguments) {
+  const std::size_t rows = sample({.input = arguments.input,
+                                   .size = arguments.size,
+                                   .by = arguments.by,
+                                   .unit = arguments.unit.empty() ? "posts" : arguments.unit,
+                                   .output = arguments.output,
+                                   .seed = arguments.seed,
+                                   .verbatim = arguments.verbatim});
+  note("Drew " + counted(rows, "row") +
+       ". Fill in the label column from the top, then pass the sheet to doxa study --labels.");
+  if (!arguments.json || arguments.output == "-") return "";
+  return to_json(std::vector<JsonField>{{"sheet", arguments.output}, {"rows", rows}});
+}
+
+}  // namespace
+
+const Command sample_command{.name = "sample",
+                             .summary = "Draw a random sheet of rows to label",
+                             .example = "doxa sample posts.csv -n 300 -o to-label.csv",
+                             .flags = "FILE! output size by unit verbatim",
+                             .run = run};
+
+}  // namespace doxa::cli

@@ -1,0 +1,26 @@
+#include "workflows/score.hpp"
+
+#include "command.hpp"
+
+namespace doxa::cli {
+namespace {
+
+std::string run(const Arguments& arguments) {
+  score({.input = arguments.input,
+         .one_text = arguments.one_text,
+         .model = arguments.model,
+         .output = arguments.output,
+         .json = arguments.json,
+         .verbatim = arguments.verbatim});
+  return "";
+}
+
+}  // namespace
+
+const Command score_command{.name = "score",
+                            .summary = "Stream rows through one model",
+                            .example = "doxa score posts.csv -m vader -o scored.csv",
+                            .flags = "FILE output model string verbatim",
+                            .run = run};
+
+}  // namespace doxa::cli

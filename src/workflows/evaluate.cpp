@@ -1,0 +1,118 @@
+#include "workflows/evaluate.hpp"
+
+#include <fmt/format.h>
+
+#include <cmath>
+#include <limits>
+
+#include "base/progress.hpp"
+#include "base/strings.hpp"
+#include "doxa/error.hpp"
+#include "models/class_adapter.hpp"
+#include "models/registry.hpp"
+#include "models/scorer.hpp"
+#include "table/column_names.hpp"
+#include "workflows/labelled_rows.hpp"
+
+namespace doxa {
+namespace {
+
+std::vector<std::string> union_of(std::vector<std::string> classes,
+                                  const std::vector<std::string>& more) {
+  classes.insert(classes.end(), more.begin(), more.end());
+  return ordered_classes(classes);
+}
+
+// For ROC curves. A word list has only its score: low is negative, and near zero is neutral.
+std::vector<float> class_evidence(const ModelInfo& info, const Predictions& predictions) {
+  if (info.has_probabilities) return predictions.values;
+  constexpr float none = std::numeric_limits<float>::quiet_NaN();
+  std::vector<float> evidence;
+  for (std::size_t row = 0; row < predictions.size(); ++row) {
+    const float score = predictions.classes[row] == no_class ? none : predictions.scores[row];
+    for (const std::string& name : info.classes) {
+      evidence.push_back(name == "positive"   ? score
+                         : name == "negative" ? -score
+                         : name == "neutral"  ? -std::abs(score)
+                                              : none);
+    }
+  }
+  return evidence;
+}
+
+Evaluation evaluate_model(const EvaluateRequest& request) {
+  const std::string language = parse_language(request.input.language);
+  std::shared_ptr<const Model> model = load_model(request.model);
+  LabelledRows rows = read_labelled_rows(request.input);
+  const std::vector<std::string>& own = model->info().classes;
+  if (shared_classes(model->info(), rows.labels.classes) == 0) {
+    throw InputError(
+        {.file = rows.file,
+         .cause = fmt::format("the labels ({}) are not the model's classes ({})",
+                              quote_all(rows.labels.classes), quote_all(own)),
+         .remedy =
+             "translate them with --label-map, as in --label-map bad=negative,good=positive"});
+  }
+  const bool two_poles = rows.labels.classes == std::vector<std::string>{"negative", "positive"} &&
+                         shared_classes(model->info(), rows.labels.classes) == 2;
+  const std::vector<std::string> classes =
+      two_poles ? rows.labels.classes : union_of(rows.labels.classes, own);
+  if (shared_classes(model->info(), classes) < classes.size()) {
+    note("The model knows only " + quote_all(own) + ", so rows of other classes count as errors.");
+  }
+  model = adapt_to_classes(model, classes);
+  rows.labels.adopt_classes(classes);
+
+  std::vector<std::string_view> texts;
+  std::vector<ClassId> truth;
+  for (std::size_t row = 0; row < rows.cells.size(); ++row) {
+    if (rows.labels.of_row[row] == no_class) continue;
+    texts.push_back(rows.cells[row]);
+    truth.push_back(rows.labels.of_row[row]);
+  }
+  Predictions predictions = predict_all(*model, texts);
+  withhold_predictions(model->info(), check_texts(texts, model->info().language, language),
+                       predictions);
+  Metrics metrics =
+      classification_metrics(truth, predictions.classes, classes.size(), request.seed);
+  add_roc_auc(metrics, truth, class_evidence(model->info(), predictions), request.seed);
+  return {.subject = request.model,
+          .classes = classes,
+          .metrics = std::move(metrics),
+          .unlabelled_rows = rows.cells.size() - texts.size()};
+}
+
+Evaluation compare_columns(const EvaluateRequest& request) {
+  LabelledRows rows = read_labelled_rows(request.input, request.against);
+  Labels second = read_labels(rows.cells, request.input.label_map, rows.file);
+  const std::vector<std::string> classes = union_of(rows.labels.classes, second.classes);
+  rows.labels.adopt_classes(classes);
+  second.adopt_classes(classes);
+  // A model that gives no answer is wrong. A person who did not label a row has not disagreed.
+  const bool gaps_are_errors = plain_name(rows.column).ends_with("prediction");
+  std::vector<ClassId> truth;
+  std::vector<ClassId> said;
+  for (std::size_t row = 0; row < rows.cells.size(); ++row) {
+    if (rows.labels.of_row[row] == no_class || (second.of_row[row] == no_class && !gaps_are_errors))
+      continue;
+    truth.push_back(rows.labels.of_row[row]);
+    said.push_back(second.of_row[row]);
+  }
+  if (truth.empty()) {
+    throw InputError({.file = rows.file,
+                      .cause = "no row has a label in both columns",
+                      .remedy = "check --label and --against"});
+  }
+  return {.subject = "column " + quote(rows.column),
+          .classes = classes,
+          .metrics = classification_metrics(truth, said, classes.size(), request.seed),
+          .unlabelled_rows = rows.cells.size() - truth.size()};
+}
+
+}  // namespace
+
+Evaluation evaluate(const EvaluateRequest& request) {
+  return request.against.empty() ? evaluate_model(request) : compare_columns(request);
+}
+
+}  // namespace doxa

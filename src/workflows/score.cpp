@@ -1,0 +1,85 @@
+#include "workflows/score.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "base/pipeline.hpp"
+#include "base/progress.hpp"
+#include "base/strings.hpp"
+#include "models/registry.hpp"
+#include "table/columns.hpp"
+#include "workflows/output_guard.hpp"
+#include "workflows/scored_rows.hpp"
+
+namespace doxa {
+namespace {
+
+struct Work {
+  Batch batch;
+  std::optional<double> fraction_read;
+  std::vector<std::string_view> texts;
+  std::vector<Status> statuses;
+  Predictions predictions;
+  std::vector<AddedCells> cells;
+  EncodedBatch encoded;
+};
+
+Format default_format(const ScoreRequest& request, Format input) {
+  if (request.json || input == Format::jsonl) return Format::jsonl;
+  return input == Format::tsv ? Format::tsv : Format::csv;
+}
+
+}  // namespace
+
+void score(const ScoreRequest& request) {
+  const std::string language = parse_language(request.input.language);
+  guard_output(request.output,
+               {request.one_text ? "" : request.input.path, model_path(request.model)});
+  const std::shared_ptr<const Model> model = load_model(request.model);
+  const ModelInfo& info = model->info();
+  if (info.classes == std::vector<std::string>{"negative", "positive"}) {
+    note("This model has no neutral class: it calls every text negative or positive.");
+  }
+  InputTable table = request.one_text ? InputTable::of_text(*request.one_text)
+                                      : InputTable(request.input.path, request.input.read);
+  const std::size_t text_column = require_column(table, Role::text, request.input.text);
+  const auto writer = open_table_writer(
+      request.output, scored_schema(table, table.preview(), info),
+      {.fallback = default_format(request, table.format()), .verbatim = request.verbatim});
+
+  Progress progress("Scoring");
+  std::size_t rows = 0;
+  std::array<std::size_t, status_names.size()> counts{};
+  run_pipeline<Work>(
+      [&](Work& work) {
+        const bool more = table.next(work.batch);
+        work.fraction_read = table.fraction_read();
+        return more;
+      },
+      [&](Work& work) {
+        work.texts.clear();
+        work.batch.append_column(text_column, work.texts);
+        work.statuses = check_texts(work.texts, info.language, language);
+        model->predict(work.texts, work.predictions);
+        withhold_predictions(info, work.statuses, work.predictions);
+        fill_scored_cells(info, work.predictions, 0, work.statuses, work.cells);
+        writer->encode(work.batch, work.cells, work.encoded);
+      },
+      [&](Work& work) {
+        writer->write(work.encoded);
+        for (const Status status : work.statuses) ++counts[static_cast<std::size_t>(status)];
+        progress.update(rows += work.texts.size(), work.fraction_read);
+      });
+  writer->commit();
+
+  std::string set_aside;
+  for (std::size_t status = 1; status < counts.size(); ++status) {
+    if (counts[status] != 0)
+      set_aside += fmt::format("; {} {}", with_commas(counts[status]), status_names[status]);
+  }
+  if (!request.one_text)
+    note(fmt::format("Scored {} with {}{}.", counted(rows, "row"), request.model, set_aside));
+}
+
+}  // namespace doxa

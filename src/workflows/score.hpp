@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "workflows/input_options.hpp"
+
+namespace doxa {
+
+struct ScoreRequest {
+  InputOptions input;
+  std::optional<std::string> one_text;  // Scored instead of the input.
+  std::string model = "fast";
+  std::string output = "-";
+  bool json = false;  // JSON Lines, unless the output's name says otherwise.
+  bool verbatim = false;
+};
+
+// Streams every row through one model, in order, in constant memory.
+void score(const ScoreRequest& request);
+
+}  // namespace doxa

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "doxa/model.hpp"
+#include "models/trainer.hpp"
+#include "report/results.hpp"
+#include "workflows/corpus.hpp"
+
+// Chooses a study's models on its labels, without any model seeing a label that it is judged on.
+namespace doxa {
+
+// A ready model, or a way to train one.
+struct Entrant {
+  std::string name;
+  std::shared_ptr<const Model> model{};
+  std::shared_ptr<const Trainer> trainer{};
+};
+
+struct ContestResult {
+  std::vector<Contender> leaderboard;
+  // The model with the best macro recall, and what it says of every row.
+  ModelInfo info;
+  Predictions predictions;
+  // The model that leaves the least variance in the shares.
+  std::string share_model;
+  Beliefs beliefs;
+};
+
+// Of entrants that tie, the earlier wins. Ready models must already use `classes`.
+ContestResult run_contest(const Corpus& corpus, std::span<const Draw> draws,
+                          const std::vector<std::string>& classes,
+                          const std::vector<Entrant>& entrants, std::uint64_t seed);
+
+}  // namespace doxa

@@ -1,0 +1,178 @@
+#include "workflows/study/portraits.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <tuple>
+
+#include "base/hash_table.hpp"
+#include "base/random.hpp"
+#include "base/strings.hpp"
+#include "features/terms.hpp"
+#include "text/stop_words.hpp"
+
+namespace doxa {
+namespace {
+
+constexpr std::size_t most_posts_read = 50'000;  // More would not change a word cloud.
+constexpr std::size_t words_shown = 40;
+constexpr std::size_t examples_shown = 4;
+constexpr double least_precision = 0.5;
+
+std::string excerpt(std::string_view text) {
+  text = trim(text);
+  const std::string_view shown = utf8_prefix(text, text.size() > utf8_length(text) * 2 ? 800 : 320);
+  return std::string(shown) + (shown.size() < text.size() ? " …" : "");
+}
+
+// Which words, and which posts, stand for each class under one assignment of rows to classes.
+class Gallery {
+ public:
+  // Each distinct text is read once, so that a much-copied post does not fill a cloud.
+  Gallery(const PortraitInputs& inputs, std::vector<Draw> rows)
+      : posts_(inputs.classes),
+        read_(inputs.classes),
+        examples_(inputs.classes),
+        counts_(inputs.classes) {
+    for (const Draw& row : rows) ++posts_[row.label];
+    Random(inputs.seed).shuffle(rows);
+    std::vector<bool> seen(inputs.corpus.rows());
+    std::size_t read = 0;
+    for (const Draw& row : rows) {
+      if (seen[inputs.corpus.first_copy(row.row)]) continue;
+      seen[inputs.corpus.first_copy(row.row)] = true;
+      const std::string_view text = inputs.corpus.texts()[row.row];
+      if (examples_[row.label].size() < examples_shown)
+        examples_[row.label].push_back(excerpt(text));
+      if (read++ < most_posts_read) count_words(text, row.label);
+    }
+  }
+
+  void paint(std::size_t k, ClassPortrait& portrait) const {
+    portrait.posts = posts_[k];
+    portrait.examples = examples_[k];
+    const auto own_posts = static_cast<double>(read_[k]);
+    const auto other_posts =
+        static_cast<double>(std::reduce(read_.begin(), read_.end())) - own_posts;
+    counts_[k].for_each([&](Term term, std::size_t posts) {
+      // The log-odds ratio over its standard error, which puts neither rare words nor words
+      // common to all classes on top.
+      const Word& word = words_.get(term);
+      const double own = static_cast<double>(posts) + 0.5;
+      const double other = static_cast<double>(word.posts - posts) + 0.5;
+      const double z = std::log(own / (own_posts + 1 - own) / (other / (other_posts + 1 - other))) /
+                       std::sqrt(1 / own + 1 / other);
+      if (posts >= 2 && z > 0.5) portrait.words.push_back({word.text, posts, z});
+    });
+    std::ranges::sort(portrait.words, [](const WeightedWord& a, const WeightedWord& b) {
+      return std::tie(b.weight, a.word) < std::tie(a.weight, b.word);
+    });
+    portrait.words.resize(std::min(portrait.words.size(), words_shown));
+  }
+
+ private:
+  struct Word {
+    std::string text;
+    std::size_t posts = 0;
+  };
+
+  void count_words(std::string_view text, ClassId label) {
+    ++read_[label];
+    terms_.clear();
+    for (const Token& token : tokeniser_.tokenise(text)) {
+      const bool is_word = token.kind == TokenKind::word || token.kind == TokenKind::hashtag;
+      if (!is_word && token.kind != TokenKind::emoji) continue;
+      if (token.text.size() < 2 || token.text.size() > 60 || is_stop_word(token.hash)) continue;
+      terms_.push_back(token.hash);
+      if (Word& word = words_[token.hash]; word.text.empty()) word.text = token.text;
+    }
+    counter_.deduplicate(terms_);
+    for (const Term term : terms_) {
+      ++words_[term].posts;
+      ++counts_[label][term];
+    }
+  }
+
+  std::vector<std::size_t> posts_;
+  std::vector<std::size_t> read_;
+  std::vector<std::vector<std::string>> examples_;
+  std::vector<HashTable<std::size_t>> counts_;
+  HashTable<Word> words_;
+  Tokeniser tokeniser_{{.punctuation = false}};
+  TermCounter counter_;
+  std::vector<Term> terms_;
+};
+
+std::size_t count_words(std::string_view text) {
+  std::size_t words = text.empty() || is_space(text[0]) ? 0 : 1;
+  for (std::size_t i = 1; i < text.size(); ++i)
+    words += static_cast<int>(is_space(text[i - 1])) & static_cast<int>(!is_space(text[i]));
+  return words;
+}
+
+}  // namespace
+
+std::vector<ClassPortrait> class_portraits(const PortraitInputs& inputs) {
+  std::vector<Draw> predicted;
+  predicted.reserve(inputs.counted_rows.size());
+  for (const std::size_t row : inputs.counted_rows)
+    predicted.push_back({row, inputs.predictions[row]});
+  std::vector<Draw> labelled(inputs.draws.begin(), inputs.draws.end());
+  std::erase_if(labelled, [](const Draw& draw) { return draw.label == no_class; });
+  const Gallery by_model(inputs, std::move(predicted));
+  const Gallery by_labels(inputs, std::move(labelled));
+
+  std::vector<ClassPortrait> portraits(inputs.classes);
+  for (std::size_t k = 0; k < portraits.size(); ++k) {
+    ClassPortrait& portrait = portraits[k];
+    if (inputs.metrics != nullptr) {
+      const ClassMetrics& own = inputs.metrics->classes[k];
+      if (own.predicted != 0) portrait.precision = own.rates.precision.value;
+      portrait.from_labels = own.rates.precision.value < least_precision;
+    }
+    (portrait.from_labels ? by_labels : by_model).paint(k, portrait);
+  }
+  return portraits;
+}
+
+LengthHistogram length_histogram(const PortraitInputs& inputs) {
+  constexpr std::size_t most_bins = 30;
+  if (inputs.counted_rows.empty()) return {};
+  std::vector<std::size_t> lengths;
+  lengths.reserve(inputs.counted_rows.size());
+  for (const std::size_t row : inputs.counted_rows)
+    lengths.push_back(count_words(inputs.corpus.texts()[row]));
+  std::vector<std::size_t> ranked = lengths;
+  const auto nearly_longest = ranked.begin() + std::ssize(ranked) * 99 / 100;
+  std::ranges::nth_element(ranked, nearly_longest);
+
+  LengthHistogram histogram;
+  for (std::size_t step = 0; *nearly_longest / histogram.bin_width >= most_bins; ++step) {
+    histogram.bin_width =
+        step % 3 == 1 ? histogram.bin_width * 5 / 2 : histogram.bin_width * 2;  // 1, 2, 5, 10 ...
+  }
+  histogram.counts.assign(*nearly_longest / histogram.bin_width + 1,
+                          std::vector<std::size_t>(inputs.classes));
+  for (std::size_t i = 0; i < lengths.size(); ++i) {
+    ++histogram.counts[std::min(lengths[i], *nearly_longest) / histogram.bin_width]
+                      [inputs.predictions[inputs.counted_rows[i]]];
+  }
+  return histogram;
+}
+
+std::vector<StatusCount> count_statuses(const Corpus& corpus, std::span<const Status> statuses) {
+  std::vector<StatusCount> counts;
+  counts.reserve(status_names.size());
+  for (const std::string_view name : status_names) counts.push_back({.status = std::string(name)});
+  for (std::size_t row = 0; row < statuses.size(); ++row) {
+    StatusCount& count = counts[static_cast<std::size_t>(statuses[row])];
+    ++count.rows;
+    const bool worth_showing = statuses[row] != Status::ok && statuses[row] != Status::empty &&
+                               corpus.first_copy(row) == row;
+    if (worth_showing && count.examples.size() < examples_shown)
+      count.examples.push_back(excerpt(corpus.texts()[row]));
+  }
+  return counts;
+}
+
+}  // namespace doxa

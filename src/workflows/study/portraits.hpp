@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "report/results.hpp"
+#include "workflows/corpus.hpp"
+
+// What a study shows of the posts themselves.
+namespace doxa {
+
+struct PortraitInputs {
+  const Corpus& corpus;
+  std::size_t classes;
+  std::span<const std::size_t> counted_rows;
+  std::span<const ClassId> predictions;
+  std::span<const Draw> draws;
+  const Metrics* metrics;  // Of the predictions; null without labels.
+  std::uint64_t seed;
+};
+
+std::vector<ClassPortrait> class_portraits(const PortraitInputs& inputs);
+LengthHistogram length_histogram(const PortraitInputs& inputs);
+std::vector<StatusCount> count_statuses(const Corpus& corpus, std::span<const Status> statuses);
+
+}  // namespace doxa

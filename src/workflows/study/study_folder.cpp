@@ -1,0 +1,104 @@
+#include "workflows/study/study_folder.hpp"
+
+#include <utility>
+
+#include "base/files.hpp"
+#include "base/pipeline.hpp"
+#include "base/progress.hpp"
+#include "doxa/error.hpp"
+#include "report/json.hpp"
+#include "report/study_page.hpp"
+#include "workflows/output_guard.hpp"
+#include "workflows/scored_rows.hpp"
+#include "workflows/sheet.hpp"
+
+namespace doxa {
+namespace {
+
+constexpr const char* rows_name = "scored.csv";
+constexpr const char* page_name = "report.html";
+constexpr const char* summary_name = "summary.json";
+constexpr const char* sheet_name = "to-label.csv";
+
+struct Work {
+  const Batch* batch = nullptr;
+  std::vector<AddedCells> cells;
+  EncodedBatch encoded;
+};
+
+}  // namespace
+
+StudyFolder::StudyFolder(const std::string& folder, std::vector<std::string> inputs, bool verbatim)
+    : folder_(folder), inputs_(std::move(inputs)), verbatim_(verbatim) {
+  std::error_code ignored;
+  if (folder == "-" || (std::filesystem::exists(folder_, ignored) &&
+                        !std::filesystem::is_directory(folder_, ignored))) {
+    throw InputError({.file = folder,
+                      .cause = "is not a folder",
+                      .remedy = "give -o a folder for the study's files"});
+  }
+  for (const char* name : {rows_name, page_name, summary_name})
+    guard_output(folder_ / name, inputs_);
+}
+
+std::string StudyFolder::path_for(const char* name) const {
+  std::error_code error;
+  std::filesystem::create_directories(folder_, error);
+  if (error)
+    throw InputError({.file = folder_,
+                      .cause = "cannot be made: " + error.message(),
+                      .remedy = "give -o a folder that you may write to"});
+  return folder_ / name;
+}
+
+void StudyFolder::write_rows(const Corpus& corpus, const ModelInfo& info,
+                             const Predictions& predictions, std::span<const Status> statuses,
+                             const Labels* sheet_labels) {
+  OutputSchema schema = scored_schema(corpus.table(), corpus.batches().front(), info);
+  if (sheet_labels != nullptr) schema.added.push_back({"label"});
+  rows_ = open_table_writer(path_for(rows_name), schema, {.verbatim = verbatim_});
+  auto next = corpus.batches().begin();
+  run_pipeline<Work>(
+      [&](Work& work) {
+        if (next == corpus.batches().end()) return false;
+        work.batch = &*next++;
+        return true;
+      },
+      [&](Work& work) {
+        const Batch& batch = *work.batch;
+        fill_scored_cells(info, predictions, batch.first_row,
+                          statuses.subspan(batch.first_row, batch.rows()), work.cells);
+        if (sheet_labels != nullptr) {
+          auto& cells = work.cells.emplace_back().texts;
+          for (const ClassId label :
+               std::span(sheet_labels->of_row).subspan(batch.first_row, batch.rows())) {
+            cells.push_back(label == no_class ? std::string_view() : sheet_labels->classes[label]);
+          }
+        }
+        rows_->encode(batch, work.cells, work.encoded);
+      },
+      [&](Work& work) { rows_->write(work.encoded); });
+}
+
+std::string StudyFolder::offer_sheet(const Corpus& corpus, const SamplePlan& plan) {
+  const std::string path = path_for(sheet_name);
+  if (holds_labels(path)) {
+    note(path + " holds labels and was left as it is. Pass --labels " + path + " to use them.");
+  } else {
+    guard_output(path, inputs_);
+    write_sheet(corpus, plan, path, verbatim_);
+  }
+  return sheet_name;
+}
+
+void StudyFolder::finish(const StudyResult& study) {
+  const auto page = open_output(path_for(page_name));
+  const auto summary = open_output(path_for(summary_name));
+  page->write(study_page(study));
+  summary->write(to_json(study));
+  rows_->commit();
+  page->commit();
+  summary->commit();
+}
+
+}  // namespace doxa

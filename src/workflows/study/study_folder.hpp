@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "report/results.hpp"
+#include "table/labels.hpp"
+#include "table/writer.hpp"
+#include "workflows/sampling.hpp"
+
+namespace doxa {
+
+// A study's output. Its files are put in place together, once all are written.
+class StudyFolder {
+ public:
+  // Throws at once if the study would overwrite one of `inputs`.
+  StudyFolder(const std::string& folder, std::vector<std::string> inputs, bool verbatim);
+
+  // `sheet_labels`, if any, become one more column.
+  void write_rows(const Corpus& corpus, const ModelInfo& info, const Predictions& predictions,
+                  std::span<const Status> statuses, const Labels* sheet_labels);
+  // Returns the sheet's name. One that already holds labels is left as it is.
+  std::string offer_sheet(const Corpus& corpus, const SamplePlan& plan);
+  void finish(const StudyResult& study);
+
+ private:
+  // Makes the folder if need be.
+  [[nodiscard]] std::string path_for(const char* name) const;
+
+  std::filesystem::path folder_;
+  std::vector<std::string> inputs_;
+  bool verbatim_;
+  std::unique_ptr<TableWriter> rows_;
+};
+
+}  // namespace doxa
