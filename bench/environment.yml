@@ -12,10 +12,12 @@ dependencies:
   - pyarrow=25.0.0
   - vadersentiment=3.3.2
   - fasttext=0.9.2
+  - time=1.9
   - pytest=8.4.2
   - ruff=0.15.9
   - mypy=1.20.0
   - clang-tools=21.1.8
+  - clang-21=21.1.8  # clang-tidy needs its headers.
   - pip
   - pip:
       - afinn==0.1

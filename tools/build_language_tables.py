@@ -33,11 +33,7 @@ LESS_POSTED = [
     "sl",
     "vi",
 ]
-WORDS_LISTED = (
-    {"en": 14000}
-    | dict.fromkeys(WIDELY_POSTED, 3500)
-    | dict.fromkeys(LESS_POSTED, 1000)
-)
+WORDS_LISTED = {"en": 14000} | dict.fromkeys(WIDELY_POSTED, 3500) | dict.fromkeys(LESS_POSTED, 1000)
 # The lists stop at about this frequency; an absent word is taken to be just as rare.
 FLOOR = 7e-7
 MOST_NATS = 6.0
@@ -50,9 +46,7 @@ def commonest(table: Frequencies, count: int) -> list[str]:
 
 
 def without_accents(word: str) -> str:
-    return "".join(
-        c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c)
-    )
+    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
 
 
 def frequencies(language: str) -> Frequencies:
@@ -96,30 +90,25 @@ def word_ratios(tables: dict[str, Frequencies]) -> dict[str, int]:
     for word in listed:
         english = tables["en"].get(word, 0)
         other = max(
-            weight
-            * (tables[code].get(word, 0) - (0.5 * english if code in mixed else 0))
+            weight * (tables[code].get(word, 0) - (0.5 * english if code in mixed else 0))
             for code, weight in weights.items()
         )
         nats = math.log((english + FLOOR) / (other + FLOOR))
-        if (
-            word.isascii() and len(word) <= 3
-        ):  # Nearly any three letters abbreviate something.
+        if word.isascii() and len(word) <= 3:  # Nearly any three letters abbreviate something.
             nats = max(nats, -1.25 * len(word))
         ratios[word] = quarters(nats) or 1  # 0 means "not listed" to the reader.
     return ratios
 
 
 def trigram_shares(tables: list[Frequencies]) -> dict[str, float]:
-    """Over word types, since they are used on rare words. `_` is an edge, `*` an accented letter."""
+    """Over word types, as they serve rare words. `_` is an edge, `*` an accented letter."""
     counts: Counter[str] = Counter()
     for table in tables:
         for word in commonest(table, 20000):
             spelling = "_" + "".join(c if c.isascii() else "*" for c in word) + "_"
             counts.update(spelling[i : i + 3] for i in range(len(spelling) - 2))
     total = counts.total()
-    return defaultdict(
-        float, {trigram: count / total for trigram, count in counts.items()}
-    )
+    return defaultdict(float, {trigram: count / total for trigram, count in counts.items()})
 
 
 def trigram_ratios(tables: dict[str, Frequencies]) -> dict[str, int]:
@@ -127,9 +116,7 @@ def trigram_ratios(tables: dict[str, Frequencies]) -> dict[str, int]:
     other = trigram_shares([tables[code] for code in WIDELY_POSTED])
     smoothing = 2e-5
     ratios = {
-        trigram: quarters(
-            math.log((english[trigram] + smoothing) / (other[trigram] + smoothing))
-        )
+        trigram: quarters(math.log((english[trigram] + smoothing) / (other[trigram] + smoothing)))
         for trigram in {*english, *other}
     }
     return {trigram: ratio for trigram, ratio in ratios.items() if ratio != 0}
@@ -139,9 +126,7 @@ def write(name: str, ratios: dict[str, int]) -> None:
     groups = defaultdict(list)
     for entry, ratio in sorted(ratios.items()):
         groups[ratio].append(entry)
-    lines = (
-        f"{ratio} {' '.join(entries)}\n" for ratio, entries in sorted(groups.items())
-    )
+    lines = (f"{ratio} {' '.join(entries)}\n" for ratio, entries in sorted(groups.items()))
     (OUTPUT / name).write_text("".join(lines), encoding="utf-8")
 
 

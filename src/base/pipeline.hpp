@@ -25,7 +25,7 @@ void run_pipeline(Produce produce, Transform transform, Consume consume) {
   bool abandoned = false;
 
   parallel_for(thread_count(), [&](std::size_t) {
-    Item item;
+    Item item{};
     for (;;) {
       std::size_t ticket = 0;
       std::exception_ptr failure;

@@ -52,6 +52,8 @@ std::uint64_t emoji_key(char32_t emoji) { return hash_pair(emoji, 0); }
 
 Tables::Tables() : entries(30000), emoji_names(2000) {  // Sparse, so that few lookups probe twice.
   for (const auto [word, value] : vader_valences()) {
+    // ":Þ" has a capital, so the reference, which looks up lower case, never finds it.
+    if (!std::ranges::all_of(word, is_ascii)) continue;
     Entry& entry = entries[hash_word(word)];
     entry.tenths = static_cast<std::int8_t>(std::lround(10 * value));
     entry.in_lexicon = true;

@@ -1,0 +1,34 @@
+"""./dev bench [NAME...]: exits with 1 if a target is missed."""
+
+import os
+import sys
+
+from bench import accuracy, coverage, speed
+from bench.harness import WORK, Report
+
+BENCHMARKS = {
+    "vader": speed.vader,
+    "fast": speed.fast,
+    "train": speed.train,
+    "scale": speed.scale,
+    "accuracy": accuracy.accuracy,
+    "language": accuracy.language,
+    "coverage": coverage.coverage,
+}
+
+
+def main(names: list[str]) -> str | None:
+    if not set(names) <= set(BENCHMARKS):
+        return f"The benchmarks are {', '.join(BENCHMARKS)}."
+    if not os.environ.get("DOXA_DATA"):
+        return "Set DOXA_DATA to the folder of data sets; docs/benchmarks.md lists them."
+    WORK.mkdir(parents=True, exist_ok=True)
+    report = Report()
+    for name in names or BENCHMARKS:
+        print(name, flush=True)
+        BENCHMARKS[name](report)
+    return f"Missed: {'; '.join(report.missed)}" if report.missed else None
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

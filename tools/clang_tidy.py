@@ -1,0 +1,47 @@
+"""Run clang-tidy on every C++ source, or on those named, with the headers that g++ uses."""
+
+import json
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+BUILD = ROOT / "build" / "release"
+
+
+def include_arguments() -> list[str]:
+    compiler = ROOT / "build" / "env" / "bin" / "g++"
+    search = subprocess.run(
+        [compiler, "-E", "-v", "-xc++", os.devnull], capture_output=True, text=True, check=True
+    ).stderr
+    listed = search.split("#include <...> search starts here:")[1].split("End of search list")[0]
+    folders = [Path(line.strip()).resolve() for line in listed.splitlines() if line.strip()]
+    # The intrinsics in g++'s own folder are not for clang.
+    wanted = [f for f in folders if not (f / "stddef.h").exists() or (f / "stdio.h").exists()]
+    return ["-nostdlibinc", "-nostdinc++"] + [
+        f"{'-isystem' if 'c++' in folder.parts else '-idirafter'}{folder}" for folder in wanted
+    ]
+
+
+def main() -> int:
+    database = json.loads((BUILD / "compile_commands.json").read_text())
+    sources = sys.argv[1:] or sorted({entry["file"] for entry in database})
+    extra = [*include_arguments(), "-Wno-c23-extensions", "-Wno-unknown-warning-option"]
+    command = ["clang-tidy", "--quiet", f"-p={BUILD}", *(f"--extra-arg={a}" for a in extra)]
+
+    def check(source: str) -> bool:
+        result = subprocess.run([*command, source], capture_output=True, text=True, check=False)
+        if result.returncode != 0:
+            print(result.stdout or result.stderr, flush=True)
+        return result.returncode == 0
+
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        failed = list(pool.map(check, sources)).count(False)
+    print(f"clang-tidy: {failed} of {len(sources)} files have findings")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
