@@ -10,7 +10,7 @@
 #include <type_traits>
 #include <vector>
 
-// The .doxa container; docs/model-file.md gives the layout.
+// The .doxa container; docs/models.md gives the layout.
 namespace doxa {
 
 inline constexpr std::size_t max_model_bytes = std::size_t{4} << 30U;
