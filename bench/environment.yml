@@ -13,6 +13,9 @@ dependencies:
   - vadersentiment=3.3.2
   - fasttext=0.9.2
   - time=1.9
+  - pytorch-cpu=2.14.1
+  - transformers=5.17.0
+  - sentencepiece=0.2.1
   - pytest=8.4.2
   - ruff=0.15.9
   - mypy=1.20.0
@@ -21,4 +24,9 @@ dependencies:
   - pip
   - pip:
       - afinn==0.1
+      - ctranslate2==4.8.5
+      - nncf==3.4.0
+      - onnx==1.22.0
+      - onnxruntime==1.31.1
+      - openvino==2026.4.1
       - playwright==1.55.0
