@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/classes.hpp"
+#include "base/files.hpp"
 #include "base/random.hpp"
 #include "base/strings.hpp"
 #include "models/lexicon/valences.hpp"
@@ -46,6 +47,21 @@ const std::string& pick(const Examples& examples, std::size_t label, Random& ran
   }
 }
 
+// The project's own list, a rating and its words on each line, counts as much as the other two.
+void add_word_lists(const std::string& path, Corpus& corpus) {
+  for (const auto& list : {vader_valences(), afinn_valences()}) {
+    for (const auto [word, value] : list) {
+      if (std::ranges::all_of(word, is_lower)) corpus.valences.emplace_back(word, value / 4);
+    }
+  }
+  const std::string file = read_file(path, std::size_t{1} << 20U);
+  for (const std::string_view line : split(trim(file), '\n')) {
+    const std::vector<std::string_view> words = split(line, ' ');
+    for (const std::string_view word : std::span(words).subspan(1))
+      corpus.valences.emplace_back(word, parse_number(words[0]).value_or(0) / 2);
+  }
+}
+
 // The public sets predate most emoji, so each is shown alone and beside plain statements.
 void add_emoji(const std::string& path, const Examples& written, Corpus& corpus, Random& random) {
   for (const Batch& batch : InputTable(path, {.header = true}).read_all()) {
@@ -53,7 +69,7 @@ void add_emoji(const std::string& path, const Examples& written, Corpus& corpus,
       const std::string symbol(batch.cell(row, 0));
       const double value = parse_number(batch.cell(row, 1)).value_or(0);
       const std::size_t label = value < 0 ? negative : positive;
-      corpus.valences.emplace_back(symbol, value);
+      corpus.valences.emplace_back(symbol, value / 2);
       corpus.posts.push_back(example(symbol, label, written_weight));
       for (int copy = 1; copy < 2 * std::abs(value); ++copy) {
         corpus.posts.push_back(example(pick(written, neutral, random) + ' ' + symbol, label));
@@ -138,13 +154,10 @@ Corpus load_corpus(const std::string& data, const std::string& own) {
   corpus.posts = read_examples(data + "/tweeteval-sentiment/train.csv.gz");
   remove_most_dates(corpus.posts, random);
   append(corpus.posts, written);
+  append(corpus.posts, read_examples(own + "/written-posts.csv"));
   add_joined_texts(corpus.posts, corpus.long_texts, random);
 
-  for (const auto& list : {vader_valences(), afinn_valences()}) {
-    for (const auto [word, value] : list) {
-      if (std::ranges::all_of(word, is_lower)) corpus.valences.emplace_back(word, value);
-    }
-  }
+  add_word_lists(own + "/words.txt", corpus);
   add_emoji(own + "/emoji.tsv", written, corpus, random);
   balance_classes(corpus.posts);
   return corpus;

@@ -20,7 +20,7 @@ struct Corpus {
   Examples long_texts;  // Three classes; none of them is among `reviews`.
   Examples tweets;      // Two classes, labelled by emoticons.
   Examples reviews;     // Two classes, labelled by stars.
-  std::vector<std::pair<std::string, double>> valences;  // A word may occur once for each list.
+  std::vector<std::pair<std::string, double>> valences;  // To be added up, word by word.
 };
 
 // `data` holds the public sets, and `own` the project's written examples and emoji list.

@@ -8,7 +8,6 @@
 
 #include "base/files.hpp"
 #include "base/progress.hpp"
-#include "base/strings.hpp"
 #include "models/fast/fast_model.hpp"
 #include "models/linear/logistic.hpp"
 #include "models/registry.hpp"
@@ -62,14 +61,13 @@ void count_odds(TermSpace& space, const Examples& examples) {
   }
 }
 
-// A word in one list only gets half of its value there.
 void store_valences(TermSpace& space, const Corpus& corpus) {
   HashTable<float> sums;
   TextTerms terms;
   for (const auto& [entry, value] : corpus.valences) {
     terms.read(entry);
     if (terms.words().size() != 1) continue;
-    sums[terms.words()[0].term] += static_cast<float>(value) / (is_lower(entry[0]) ? 4.0F : 2.0F);
+    sums[terms.words()[0].term] += static_cast<float>(value);
   }
   sums.for_each([&](Term term, float value) {
     if (const std::uint32_t* column = space.column_of(term)) space.store(valence, *column, value);
@@ -88,10 +86,30 @@ void append_evidence(const Evidence& evidence, std::size_t first_column, float s
   }
 }
 
+// How far each term's own pull may grow under the penalty: further for rare terms, as with
+// TF-IDF, and for words that the lists rate, which carry over to other subjects.
+std::vector<float> term_freedom(const TermSpace& space, const Examples& posts) {
+  const SparseMatrix rows =
+      matrix_of(posts, space.columns(), [&](const TextTerms& terms, SparseRow& out) {
+        space.append_row(terms, post_emphasis, 1, out);
+      });
+  std::vector<float> freedom(space.columns());
+  for (std::size_t row = 0; row < rows.rows(); ++row) {
+    for (const Feature& feature : rows.row(row)) ++freedom[feature.index];
+  }
+  for (std::size_t column = 0; column < freedom.size(); ++column) {
+    const float rarity = std::log(static_cast<float>(posts.size()) / (freedom[column] + 1) + 1) / 6;
+    const float rating = space.stored(valence, column) + space.stored(negated_valence, column);
+    freedom[column] = std::pow(rarity, 1.5F) * (1 + std::abs(rating) / 2);
+  }
+  return freedom;
+}
+
 // One regression learns both heads and, for short texts, each term's own pull.
 FastModel::Heads learn_heads(TermSpace& space, const Corpus& corpus) {
   Examples examples = corpus.posts;
   examples.insert(examples.end(), corpus.long_texts.begin(), corpus.long_texts.end());
+  const std::vector<float> freedom = term_freedom(space, corpus.posts);
   const std::size_t short_columns = space.columns();
   const std::size_t long_columns = short_columns + evidence_size;
   const SparseMatrix rows = matrix_of(
@@ -99,7 +117,10 @@ FastModel::Heads learn_heads(TermSpace& space, const Corpus& corpus) {
         thread_local std::vector<Term> scratch;
         const Evidence evidence = gather_evidence(terms, space.buckets(), scratch);
         const float shortness = 1 - terms.longness();
+        const std::size_t first = out.size();
         if (shortness > 0) space.append_row(terms, post_emphasis, shortness * terms.scale(), out);
+        for (Feature& feature : std::span(out).subspan(first))
+          feature.value *= freedom[feature.index];
         append_evidence(evidence, short_columns, shortness, out);
         append_evidence(evidence, long_columns, terms.longness(), out);
       });
@@ -110,7 +131,7 @@ FastModel::Heads learn_heads(TermSpace& space, const Corpus& corpus) {
     row_weights.push_back(example.weight);
   }
   const LinearWeights weights =
-      fit_logistic(rows, targets, row_weights, {.c = 0.6, .tolerance = 1e-5});
+      fit_logistic(rows, targets, row_weights, {.c = 0.4, .tolerance = 1e-5});
 
   FastModel::Heads heads{};
   for (const Channel pole : {to_negative, to_positive}) {
@@ -119,6 +140,7 @@ FastModel::Heads learn_heads(TermSpace& space, const Corpus& corpus) {
       const float* logits = &weights.by_feature[3 * column];
       against_neutral[column] = logits[pole == to_negative ? 0 : 2] - logits[1];
     }
+    std::ranges::transform(freedom, against_neutral, against_neutral.begin(), std::multiplies());
     space.store_weights(pole, against_neutral, post_emphasis);
     const auto side = pole == to_negative ? &FastModel::Head::negative : &FastModel::Head::positive;
     for (const auto& [head, first] :

@@ -7,6 +7,7 @@ namespace doxa::fast {
 namespace {
 
 constexpr std::size_t bucket_count = 120'000;  // 7.68 MB.
+constexpr std::size_t slots = std::tuple_size_v<Bucket>;
 
 }  // namespace
 
@@ -107,8 +108,11 @@ void TermSpace::store_weights(Channel channel, std::span<const float> weights, E
   });
 }
 
+float TermSpace::stored(Channel channel, std::size_t column) const {
+  return channel_unit * buckets_[column / slots][column % slots][channel];
+}
+
 void TermSpace::store(Channel channel, std::size_t column, float value) {
-  constexpr std::size_t slots = std::tuple_size_v<Bucket>;
   buckets_[column / slots][column % slots][channel] =
       static_cast<std::int16_t>(std::lround(std::clamp(value / channel_unit, -32000.0F, 32000.0F)));
 }

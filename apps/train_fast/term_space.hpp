@@ -32,6 +32,7 @@ class TermSpace {
   // gives the same sum. Each known word takes in its spelling's weights.
   void store_weights(Channel channel, std::span<const float> weights, Emphasis emphasis);
   void store(Channel channel, std::size_t column, float value);
+  [[nodiscard]] float stored(Channel channel, std::size_t column) const;
 
  private:
   enum class Kind : std::uint8_t { word, pair, spelling };

@@ -17,7 +17,7 @@ constexpr std::size_t texts_per_task = 1024;
 }  // namespace
 
 std::string parse_language(const std::string& code) {
-  const std::string language = to_lower(code.substr(0, code.find_first_of("-_")));
+  std::string language = to_lower(code.substr(0, code.find_first_of("-_")));
   if (language == "english" || language == "eng") return "en";
   if (code.empty() ||
       (language.size() >= 2 && language.size() <= 3 && std::ranges::all_of(language, is_lower))) {

@@ -105,7 +105,7 @@ struct StudyResult {
   std::string input_hash;
   NamedTexts settings;
   std::size_t rows = 0;
-  std::vector<StatusCount> statuses;
+  std::vector<StatusCount> statuses;  // "ok" first.
   bool counts_distinct_texts = false;
 
   std::vector<std::string> classes;

@@ -175,11 +175,8 @@ Markup set_aside(const StudyResult& study) {
   Markup html;
   for (const auto& [status, rows, examples] : study.statuses) {
     if (status == "ok" || rows == 0) continue;
-    const char* reason = status == "empty"            ? "no text"
-                         : status == "other_language" ? "not in the model's language"
-                                                      : "could not be scored";
-    html.add("<p><b>{}</b>: {} (<code>{}</code>).</p>{}", counted(rows, "row"), reason, status,
-             quotations(examples));
+    html.add("<p><b>{}</b> {} (<code>{}</code>).</p>{}", counted(rows, "row"),
+             status_meaning(status), status, quotations(examples));
   }
   html = html.text().empty()
              ? markup("<p>Nothing: all {} were labelled.</p>", counted(study.rows, "row"))

@@ -24,11 +24,10 @@ double text_width(std::string_view text, double font_size) {
       ems += 1.2;  // Emoji and ideographs.
     } else if (byte >= 0xC0 || is_upper(c)) {
       ems += 0.68;
+    } else if (is_one_of(c, "ijlfrt .,:;!'()-")) {
+      ems += 0.3;
     } else if (is_ascii(c)) {
-      ems += is_one_of(c, "ijl .,:;!'") ? 0.26
-             : is_one_of(c, "frt()-")   ? 0.34
-             : is_one_of(c, "mw%@")     ? 0.84
-                                        : 0.56;
+      ems += is_one_of(c, "mw%@") ? 0.84 : 0.56;
     }
   }
   return ems * font_size;

@@ -32,10 +32,6 @@ std::string failed_checks(const LabelSummary& labels) {
   return listing(subjects);
 }
 
-std::size_t rows_with(const StudyResult& study, std::string_view status) {
-  return std::ranges::find(study.statuses, status, &StatusCount::status)->rows;
-}
-
 std::string selection_sentence(const StudyResult& study) {
   if (study.leaderboard.empty())
     return fmt::format("Each was classified by the model “{}”.", study.model);
@@ -103,6 +99,11 @@ std::string percent_range(Interval interval) {
 
 std::string unit_name(const StudyResult& study) {
   return study.counts_distinct_texts ? "distinct texts" : "posts";
+}
+
+std::string_view status_meaning(std::string_view status) {
+  if (status == "empty") return "without text";
+  return status == "other_language" ? "in another language" : "that could not be scored";
 }
 
 std::string headline(const StudyResult& study) {
@@ -184,14 +185,13 @@ std::string describe_difference(const Difference& difference, const Breakdown& b
 
 std::string methods_paragraph(const StudyResult& study) {
   std::vector<std::string> reasons;
-  if (const std::size_t rows = rows_with(study, "empty"))
-    reasons.push_back(with_commas(rows) + " without text");
-  if (const std::size_t rows = rows_with(study, "other_language"))
-    reasons.push_back(with_commas(rows) + " in another language");
-  if (const std::size_t rows = rows_with(study, "failed"))
-    reasons.push_back(with_commas(rows) + " that could not be scored");
+  for (const StatusCount& count : std::span(study.statuses).subspan(1)) {
+    if (count.rows != 0)
+      reasons.push_back(
+          fmt::format("{} {}", with_commas(count.rows), status_meaning(count.status)));
+  }
   return fmt::format("We analysed {} with Doxa {}{}. {} {}",
-                     counted(rows_with(study, "ok"), "post"), DOXA_VERSION,
+                     counted(study.statuses[0].rows, "post"), DOXA_VERSION,
                      reasons.empty() ? "" : ", after setting aside " + listing(reasons),
                      selection_sentence(study), estimation_sentences(study));
 }

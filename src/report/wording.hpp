@@ -14,6 +14,9 @@ std::string percent_range(Interval interval);
 // "posts" or "distinct texts".
 std::string unit_name(const StudyResult& study);
 
+// Why rows with this status have no prediction: "without text".
+std::string_view status_meaning(std::string_view status);
+
 // The answer.
 std::string headline(const StudyResult& study);
 // Whether it is corrected or model output, and why.

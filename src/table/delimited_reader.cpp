@@ -115,9 +115,8 @@ class DelimitedReader final : public RecordReader {
       }
       quotes_everything_ = starts_quoted;
       for (std::size_t i = 0; i < found; ++i) {
-        edit_columns().push_back(layout_.has_header ? std::string(record[i])
-                                 : found == 1       ? "text"
-                                                    : fmt::format("column{}", i + 1));
+        const std::string made_up = found == 1 ? "text" : fmt::format("column{}", i + 1);
+        edit_columns().emplace_back(layout_.has_header ? record[i] : made_up);
       }
       layout_.has_header ? cells.resize(first) : count_row();
     } else if (found > columns().size() &&
@@ -136,32 +135,32 @@ class DelimitedReader final : public RecordReader {
     return find_any_of(at, layout_.delimiter, '\n', '\r');
   }
 
-  // Decides whether the quote at `open` encloses its cell or is part of the text.
-  QuotedCell read_quoted(char* record, char* open, char* end, bool last) const {
-    const bool tabs = layout_.delimiter == '\t';
-    QuotedCell cell;
-    char* at = open + 1;
-    for (;; ++at) {
-      at = find_any_of(at, '"', '\n');
+  // Scans for the first quote that is not doubled; `close` is `end` if there is none.
+  QuotedCell find_close(char* record, char* open, const char* end, bool last) const {
+    QuotedCell cell{.quote = Quote::encloses};
+    for (char* at = open + 1;; ++at) {
+      cell.close = at = find_any_of(at, '"', '\n');
       if (at + 1 >= end && !last) return {.quote = Quote::needs_more_input};
-      if (at >= end) break;
-      if (*at == '\n') {
-        if (++cell.lines == 1 && tabs) {
-          if (find_line_end(at + 1) == end && !last) return {.quote = Quote::needs_more_input};
-          if (is_whole_row(record) && (at + 1 == end || is_whole_row(at + 1))) return {};
-        }
-      } else if (at[1] == '"') {
+      if (at == end || (*at == '"' && at[1] != '"')) return cell;
+      if (*at == '"') {
         cell.has_doubled_quotes = true;
         ++at;
-      } else {
-        break;
+      } else if (++cell.lines == 1 && layout_.delimiter == '\t') {
+        // Two whole rows of tabs are two rows, whatever quotes they hold.
+        if (find_line_end(at + 1) == end && !last) return {.quote = Quote::needs_more_input};
+        if (is_whole_row(record) && (at + 1 == end || is_whole_row(at + 1))) return {};
       }
     }
+  }
+
+  // Decides whether the quote at `open` encloses its cell or is part of the text.
+  QuotedCell read_quoted(char* record, char* open, const char* end, bool last) const {
+    const bool tabs = layout_.delimiter == '\t';
+    const QuotedCell cell = find_close(record, open, end, last);
+    if (cell.quote != Quote::encloses) return cell;
+    char* const at = cell.close;
     if (at < end && trim({at + 1, find_cell_end(at)}).empty()) {
-      if (tabs && !is_quoting(record, {open + 1, at}, cell)) return {};
-      cell.quote = Quote::encloses;
-      cell.close = at;
-      return cell;
+      return tabs && !is_quoting(record, {open + 1, at}, cell) ? QuotedCell() : cell;
     }
     // Taking the quote as text is safe where it cannot have swallowed other rows' cells.
     if (layout_.delimiter == '\n' || tabs || (at < end && cell.lines == 0)) return {};

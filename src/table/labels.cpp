@@ -97,11 +97,9 @@ void map_numbers(Values& values, bool user_mapped, const std::string& file) {
   }
   std::string example = numbers.front() + "=negative";
   for (std::size_t i = 1; i < numbers.size(); ++i) {
-    const std::size_t place = 2 * i + 1;
-    example += fmt::format(",{}={}", numbers[i],
-                           place < numbers.size()    ? "negative"
-                           : place == numbers.size() ? "neutral"
-                                                     : "positive");
+    const std::size_t third =
+        (2 * i + 1 >= numbers.size() ? 1 : 0) + (2 * i + 1 > numbers.size() ? 1 : 0);
+    example += fmt::format(",{}={}", numbers[i], standard_classes()[third]);
   }
   throw InputError({.file = file,
                     .row = values[numbers.front()].first_row,

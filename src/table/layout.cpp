@@ -20,6 +20,12 @@ struct Row {
   std::vector<std::string_view> cells;
 };
 
+std::string_view unquoted(std::string_view cell) {
+  return cell.size() >= 2 && cell.starts_with('"') && cell.ends_with('"')
+             ? cell.substr(1, cell.size() - 2)
+             : cell;
+}
+
 // A rough split, enough to count and look at cells. It forgives what the real parser reports.
 std::vector<Row> rough_rows(std::string_view text, bool complete, char delimiter) {
   std::vector<Row> rows;
@@ -33,10 +39,7 @@ std::vector<Row> rough_rows(std::string_view text, bool complete, char delimiter
     const char c = at_end ? '\n' : text[at];
     if (c == '"' && text[start] == '"' && delimiter != '\t') quoted = !quoted;
     if ((quoted && !at_end) || (c != delimiter && c != '\n' && c != '\r')) continue;
-    std::string_view cell = trim(text.substr(start, at - start));
-    if (cell.size() >= 2 && cell.starts_with('"') && cell.ends_with('"')) {
-      cell = cell.substr(1, cell.size() - 2);
-    }
+    const std::string_view cell = unquoted(trim(text.substr(start, at - start)));
     row.cells.push_back(cell);
     if (c != delimiter || c == '\n') {
       if (text.substr(at).starts_with("\r\r\n")) ++at;

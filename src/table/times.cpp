@@ -19,14 +19,7 @@ class DateParts {
   bool read(std::string_view text) {
     text_ = text;
     while (!text_.empty()) {
-      const char c = text_[0];
-      const bool signs_offset = (c == '+' || c == '-') && has_clock_;
-      if (signs_offset || is_digit(c) || is_letter(c)) {
-        if (!(signs_offset ? read_offset() : is_digit(c) ? read_number() : read_word()))
-          return false;
-      } else if (!skip_one_of(" -/.,")) {
-        return false;
-      }
+      if (!read_part()) return false;
     }
     return true;
   }
@@ -55,6 +48,12 @@ class DateParts {
   }
 
  private:
+  bool read_part() {
+    if (is_digit(text_[0])) return read_number();
+    if (is_letter(text_[0])) return read_word();
+    return has_clock_ && is_one_of(text_[0], "+-") ? read_offset() : skip_one_of(" -/.,");
+  }
+
   bool skip_one_of(std::string_view set) {
     const bool found = !text_.empty() && is_one_of(text_[0], set);
     if (found) text_.remove_prefix(1);

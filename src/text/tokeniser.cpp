@@ -132,7 +132,7 @@ char* Tokeniser::read_link(char* at) {
 
 char* Tokeniser::read_mention(char* at) {
   char* end = at + 1;
-  for (int run = ByteBlock::size; run == ByteBlock::size; end += run) {
+  for (std::size_t run = ByteBlock::size; run == ByteBlock::size; end += run) {
     const ByteBlock block(end);
     run = std::countr_one(block.within('a', 'z') | block.within('0', '9') | block.any_of('_'));
   }

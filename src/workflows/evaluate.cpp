@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -27,15 +28,16 @@ std::vector<std::string> union_of(std::vector<std::string> classes,
 std::vector<float> class_evidence(const ModelInfo& info, const Predictions& predictions) {
   if (info.has_probabilities) return predictions.values;
   constexpr float none = std::numeric_limits<float>::quiet_NaN();
+  std::vector<ClassId> polarities;
+  polarities.reserve(info.classes.size());
+  for (const std::string& name : info.classes)
+    polarities.push_back(find_class(standard_classes(), name));
   std::vector<float> evidence;
   for (std::size_t row = 0; row < predictions.size(); ++row) {
     const float score = predictions.classes[row] == no_class ? none : predictions.scores[row];
-    for (const std::string& name : info.classes) {
-      evidence.push_back(name == "positive"   ? score
-                         : name == "negative" ? -score
-                         : name == "neutral"  ? -std::abs(score)
-                                              : none);
-    }
+    const std::array by_polarity{-score, -std::abs(score), score};
+    for (const ClassId polarity : polarities)
+      evidence.push_back(polarity == no_class ? none : by_polarity[polarity]);
   }
   return evidence;
 }

@@ -29,7 +29,7 @@ TEST(Tokeniser, GivesTypographicFormsTheTokensOfPlainOnes) {
   for (const auto& [typed, plain] : std::vector<std::pair<std::string, std::string>>{
            {"I don’t like it", "I don't like it"},
            {"I don&#39;t &amp;lt;3 it", "I don't <3 it"},
-           {"don\\u2019t \\ud83d\\ude00", "don't 😀"},
+           {R"(don\u2019t \ud83d\ude00)", "don't 😀"},
            {"cafe\u0301", "CAFÉ"},
            {"ｇｏｏｄ 𝐠𝐨𝐨𝐝 ﬁne", "good good fine"},
            {"good<br /><br />bad <a href=\"x\">link</a>", "good bad link"},

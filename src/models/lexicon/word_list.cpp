@@ -76,7 +76,7 @@ class Splitter {
         U_GC_L_MASK | U_GC_N_MASK | (dialect_ == Dialect::doxa ? U_GC_M_MASK : 0);
     for (;;) {
       const ByteBlock block(text.data() + at);
-      const int run =
+      const std::size_t run =
           std::countr_one(block.within('a', 'z') | block.within('0', '9') | block.any_of('_'));
       at += run;
       if (run == ByteBlock::size) continue;

@@ -203,6 +203,7 @@ class SheetReader {
     note(fmt::format("Counted as skipped: {} deleted from the sheet.",
                      counted(last - entries.size(), "row")));
     std::vector<Entry> restored;
+    restored.reserve(last);
     for (std::size_t i = 0; i < last; ++i)
       restored.push_back(
           {i + 1, {drawn[i].row, no_class, plan.by_column ? 1 / drawn[i].probability : 1}});

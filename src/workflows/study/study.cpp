@@ -120,6 +120,7 @@ class Study {
     record("language", input.language);
     record("encoding", input.read.encoding);
     std::vector<std::string> names;
+    names.reserve(user_models_.size());
     for (const Entrant& model : user_models_) names.push_back(model.name);
     record("model", join(names, ","));
     record("recipe", file_name(request_.recipe));
