@@ -1,5 +1,6 @@
 #include "base/parallel.hpp"
 
+#include <pthread.h>
 #include <sched.h>
 
 #include <atomic>
@@ -19,6 +20,22 @@ std::size_t usable_cores() {
   cpu_set_t allowed;
   if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
   return std::max(1U, std::thread::hardware_concurrency());
+}
+
+// Linux starts a thread on its parent's core, and can leave two that take turns there for longer
+// than a short job lasts. This moves `worker` once, `steps` cores along, and leaves it free again.
+void move_from_this_core(std::jthread& worker, std::size_t steps) {
+  cpu_set_t allowed;
+  int core = sched_getcpu();
+  if (core < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
+  while (steps > 0) {
+    core = (core + 1) % CPU_SETSIZE;
+    steps -= CPU_ISSET(core, &allowed) ? 1 : 0;
+  }
+  cpu_set_t only{};
+  CPU_SET(core, &only);
+  pthread_setaffinity_np(worker.native_handle(), sizeof only, &only);
+  pthread_setaffinity_np(worker.native_handle(), sizeof allowed, &allowed);
 }
 
 class Job {
@@ -59,6 +76,7 @@ class Pool {
     if (job_ != nullptr) return false;
     while (workers_.size() < helpers) {
       workers_.emplace_back([this](const std::stop_token& stop) { serve(stop); });
+      move_from_this_core(workers_.back(), workers_.size());
     }
     job_ = &job;
     vacancies_ = helpers;
