@@ -13,7 +13,7 @@ dependencies:
   - vadersentiment=3.3.2
   - fasttext=0.9.2
   - time=1.9
-  - pytorch-cpu=2.14.1
+  - pytorch-cpu=2.13.0
   - transformers=5.17.0
   - sentencepiece=0.2.1
   - pytest=8.4.2
