@@ -10,6 +10,8 @@ dependencies:
   - mold=2.40.4
   - libarrow=25.0.0
   - libparquet=25.0.0
+  - libcurl=8.23.0
+  - openssl=3.6.5
   - icu=78.3
   - libhwy=1.4.0
   - simdjson=4.6.11

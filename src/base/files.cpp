@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <cerrno>
+#include <climits>
 #include <filesystem>
 #include <system_error>
 
@@ -20,49 +21,31 @@ namespace fs = std::filesystem;
 
 std::string last_error() { return std::generic_category().message(errno); }
 
-[[noreturn]] void fail(const std::string& action) {
-  throw std::system_error(errno, std::generic_category(), action);
-}
-
-class Descriptor {
- public:
-  Descriptor() = default;
-  ~Descriptor() { reset(-1); }
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-
-  // Returns whether the new descriptor is a valid one.
-  bool reset(int number) {
-    if (number_ >= 0) close(number_);
-    number_ = number;
-    return number >= 0;
+// Returns the size of a regular file, and 0 for any other kind.
+std::size_t open_for_reading(const std::string& path, Descriptor& file) {
+  const std::string name = display_name(path);
+  struct stat status{};
+  if (!file.reset(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) ||
+      fstat(file.get(), &status) != 0) {
+    throw InputError(
+        {.file = name, .cause = "cannot be read: " + last_error(), .remedy = "check the path"});
   }
-  [[nodiscard]] int get() const { return number_; }
-
- private:
-  int number_ = -1;
-};
+  if (S_ISDIR(status.st_mode)) {
+    throw InputError({.file = name, .cause = "is a folder", .remedy = "name a file in it"});
+  }
+  return S_ISREG(status.st_mode) ? static_cast<std::size_t>(status.st_size) : 0;
+}
 
 class FileSource final : public ByteSource {
  public:
-  explicit FileSource(const std::string& path) : name_(display_name(path)) {
-    struct stat status{};
-    if (!file_.reset(path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC)) ||
-        fstat(file_.get(), &status) != 0) {
-      throw InputError(
-          {.file = name_, .cause = "cannot be read: " + last_error(), .remedy = "check the path"});
-    }
-    if (S_ISDIR(status.st_mode)) {
-      throw InputError({.file = name_, .cause = "is a folder", .remedy = "name a file in it"});
-    }
-    if (S_ISREG(status.st_mode)) size_ = static_cast<std::size_t>(status.st_size);
-  }
+  explicit FileSource(const std::string& path)
+      : name_(display_name(path)), size_(open_for_reading(path, file_)) {}
 
   std::size_t read(char* out, std::size_t size) override {
     std::size_t filled = 0;
     while (filled < size && !ended_) {
       const ssize_t got = ::read(file_.get(), out + filled, size - filled);
-      if (got < 0 && errno != EINTR) fail("cannot read " + name_);
+      if (got < 0 && errno != EINTR) throw_errno("cannot read " + name_);
       if (got > 0) filled += static_cast<std::size_t>(got);
       ended_ = got == 0;  // A terminal would wait for a second end of input.
     }
@@ -80,7 +63,7 @@ class FileSource final : public ByteSource {
  private:
   std::string name_;
   Descriptor file_;
-  std::size_t size_ = 0;
+  std::size_t size_;
   std::size_t position_ = 0;
   bool ended_ = false;
 };
@@ -114,13 +97,8 @@ class FileSink final : public ByteSink {
   FileSink& operator=(const FileSink&) = delete;
 
   void write(std::string_view bytes) override {
-    const std::size_t size = bytes.size();
-    while (!bytes.empty()) {
-      const ssize_t put = ::write(file_.get(), bytes.data(), bytes.size());
-      if (put < 0 && errno != EINTR) fail("cannot write " + name_);
-      if (put > 0) bytes.remove_prefix(static_cast<std::size_t>(put));
-    }
-    written_ += size;
+    file_.write_all(bytes, name_);
+    written_ += bytes.size();
     // Starts the disk on each stretch now, so that commit has little left to wait for.
     if (!target_.empty() && written_ - flushed_ >= flush_bytes) {
       sync_file_range(file_.get(), static_cast<off_t>(flushed_),
@@ -131,13 +109,13 @@ class FileSink final : public ByteSink {
 
   void commit() override {
     if (target_.empty()) return;
-    if (fdatasync(file_.get()) != 0) fail("cannot write " + name_);
+    if (fdatasync(file_.get()) != 0) throw_errno("cannot write " + name_);
     if (!temporary_exists_ && linkat(AT_FDCWD, unnamed_path().c_str(), AT_FDCWD, temporary_.c_str(),
                                      AT_SYMLINK_FOLLOW) != 0) {
-      fail("cannot create " + name_);
+      throw_errno("cannot create " + name_);
     }
     temporary_exists_ = true;
-    if (rename(temporary_.c_str(), target_.c_str()) != 0) fail("cannot create " + name_);
+    if (rename(temporary_.c_str(), target_.c_str()) != 0) throw_errno("cannot create " + name_);
     temporary_exists_ = false;
   }
 
@@ -174,6 +152,21 @@ class FileSink final : public ByteSink {
 };
 
 }  // namespace
+
+RandomAccessFile::RandomAccessFile(const std::string& path)
+    : path_(path), size_(open_for_reading(path, file_)) {}
+
+bool RandomAccessFile::read(std::size_t offset, std::span<std::byte> out) const {
+  while (!out.empty()) {
+    const ssize_t got = pread(file_.get(), out.data(), out.size(), static_cast<off_t>(offset));
+    if (got == 0) return false;
+    if (got < 0 && errno == EINTR) continue;
+    if (got < 0) throw_errno("cannot read " + path_);
+    offset += static_cast<std::size_t>(got);
+    out = out.subspan(static_cast<std::size_t>(got));
+  }
+  return true;
+}
 
 std::string display_name(const std::string& path) { return path == "-" ? "standard input" : path; }
 
@@ -215,6 +208,15 @@ void write_file(const std::string& path, std::string_view bytes) {
   FileSink sink(path);
   sink.write(bytes);
   sink.commit();
+}
+
+bool stays_inside_folder(std::string_view path) {
+  const auto is_forbidden = [](char c) { return c == '\\' || (is_ascii(c) && c < ' '); };
+  const auto is_name = [](std::string_view part) {
+    return !part.empty() && part != "." && part != ".." && part.size() <= NAME_MAX;
+  };
+  return !path.empty() && std::ranges::none_of(path, is_forbidden) &&
+         std::ranges::all_of(split(path, '/'), is_name);
 }
 
 void refuse_to_overwrite(const std::string& input, const std::string& output) {

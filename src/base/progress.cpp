@@ -21,6 +21,15 @@ void erase_line() {
   if (line_drawn.exchange(false)) print("\r\033[K");
 }
 
+std::string amount_and_rate(std::size_t done, double seconds, Progress::Unit unit) {
+  const auto amount = static_cast<double>(done);
+  if (unit == Progress::Unit::bytes) {
+    return fmt::format("{:.1f} MB, {:.1f} MB/s", amount / 1e6, amount / 1e6 / seconds);
+  }
+  return fmt::format("{}, {}/s", counted(done, "row"),
+                     with_commas(static_cast<std::size_t>(amount / seconds)));
+}
+
 }  // namespace
 
 void show_notes(bool show) { notes_shown = show; }
@@ -31,19 +40,17 @@ void note(std::string_view message) {
   print(std::string(message) + '\n');
 }
 
-Progress::Progress(std::string activity) : activity_(std::move(activity)) {}
+Progress::Progress(std::string activity, Unit unit) : activity_(std::move(activity)), unit_(unit) {}
 
 Progress::~Progress() { erase_line(); }
 
-void Progress::update(std::size_t rows, std::optional<double> fraction) {
+void Progress::update(std::size_t done, std::optional<double> fraction) {
   static const bool terminal = isatty(STDERR_FILENO) != 0;
   const Clock::time_point now = Clock::now();
   if (!terminal || !notes_shown || now - drawn_ < std::chrono::milliseconds(200)) return;
   drawn_ = now;
   const double seconds = std::chrono::duration<double>(now - start_).count();
-  std::string line =
-      fmt::format("\r{}: {}, {}/s", activity_, counted(rows, "row"),
-                  with_commas(static_cast<std::size_t>(static_cast<double>(rows) / seconds)));
+  std::string line = fmt::format("\r{}: {}", activity_, amount_and_rate(done, seconds, unit_));
   if (fraction && *fraction > 0) {
     const auto left = static_cast<long>(seconds * (1 - *fraction) / *fraction);
     line += fmt::format(", {:.0f}%, ETA {}:{:02}", 100 * *fraction, left / 60, left % 60);

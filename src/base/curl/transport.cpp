@@ -1,0 +1,150 @@
+#include "base/curl/transport.hpp"
+
+#include <curl/curl.h>
+
+#include <array>
+#include <exception>
+#include <new>
+#include <stdexcept>
+#include <utility>
+
+#include "base/environment.hpp"
+#include "base/strings.hpp"
+
+namespace doxa {
+namespace {
+
+using HeaderList = std::unique_ptr<curl_slist, decltype(&curl_slist_free_all)>;
+
+constexpr std::size_t max_dropped_bytes = std::size_t{1} << 20U;
+
+HeaderList make_header_list(const std::vector<std::string>& headers) {
+  HeaderList list(nullptr, curl_slist_free_all);
+  for (const std::string& header : headers) {
+    curl_slist* head = curl_slist_append(list.get(), header.c_str());
+    if (head == nullptr) throw std::bad_alloc();
+    if (!list) list.reset(head);
+  }
+  return list;
+}
+
+HttpResponse::Failure classify(CURLcode code) {
+  switch (code) {
+    case CURLE_OK:
+      return HttpResponse::Failure::none;
+    case CURLE_GOT_NOTHING:
+    case CURLE_HTTP2:
+    case CURLE_HTTP2_STREAM:
+    case CURLE_OPERATION_TIMEDOUT:
+    case CURLE_PARTIAL_FILE:
+    case CURLE_RECV_ERROR:
+    case CURLE_SEND_ERROR:
+      return HttpResponse::Failure::interrupted;
+    default:
+      return HttpResponse::Failure::unreachable;
+  }
+}
+
+class CurlTransport final : public HttpTransport {
+ public:
+  explicit CurlTransport(std::chrono::seconds stall_timeout) {
+    if (!handle_) throw std::runtime_error("cannot start libcurl");
+    set(CURLOPT_PROTOCOLS_STR, "http,https");
+    set(CURLOPT_USERAGENT, "doxa/" DOXA_VERSION);
+    set(CURLOPT_NOSIGNAL, 1L);
+    set(CURLOPT_CONNECTTIMEOUT, static_cast<long>(stall_timeout.count()));
+    set(CURLOPT_LOW_SPEED_TIME, static_cast<long>(stall_timeout.count()));
+    set(CURLOPT_LOW_SPEED_LIMIT, 1L);
+    set(CURLOPT_BUFFERSIZE, 256L << 10U);
+    set(CURLOPT_ERRORBUFFER, error_.data());
+    set(CURLOPT_WRITEFUNCTION, &CurlTransport::on_write);
+    set(CURLOPT_WRITEDATA, this);
+    // The curl program reads these variables, but the library does not.
+    if (const auto bundle = environment({"CURL_CA_BUNDLE", "SSL_CERT_FILE"})) {
+      set(CURLOPT_CAINFO, bundle->c_str());
+    }
+  }
+
+  HttpResponse exchange(const HttpRequest& request) override {
+    const HeaderList headers = make_header_list(request.headers);
+    set(CURLOPT_URL, request.url.c_str());
+    set(CURLOPT_HTTPHEADER, headers.get());
+    set(request.method == HttpRequest::Method::head ? CURLOPT_NOBODY : CURLOPT_HTTPGET, 1L);
+    request_ = &request;
+    response_ = {};
+    dropped_ = 0;
+
+    const CURLcode code = curl_easy_perform(handle_.get());
+    if (thrown_) std::rethrow_exception(std::exchange(thrown_, nullptr));
+    read_status_and_headers();
+    if (const char* next = get<const char*>(CURLINFO_REDIRECT_URL)) response_.redirect = next;
+    response_.retry_after = std::chrono::seconds(get<curl_off_t>(CURLINFO_RETRY_AFTER));
+    if (code != CURLE_OK && dropped_ <= max_dropped_bytes) {
+      response_.failure = classify(code);
+      response_.failure_detail = error_.front() == '\0' ? curl_easy_strerror(code) : error_.data();
+    }
+    return std::move(response_);
+  }
+
+ private:
+  template <typename Value>
+  void set(CURLoption option, Value value) {
+    const CURLcode code = curl_easy_setopt(handle_.get(), option, value);
+    if (code != CURLE_OK) {
+      throw std::runtime_error(std::string("cannot set up libcurl: ") + curl_easy_strerror(code));
+    }
+  }
+
+  template <typename Value>
+  [[nodiscard]] Value get(CURLINFO item) const {
+    Value value{};
+    curl_easy_getinfo(handle_.get(), item, &value);
+    return value;
+  }
+
+  void read_status_and_headers() {
+    if (response_.status != 0) return;
+    response_.status = get<long>(CURLINFO_RESPONSE_CODE);
+    curl_header* header = nullptr;
+    while ((header = curl_easy_nextheader(handle_.get(), CURLH_HEADER, -1, header)) != nullptr) {
+      response_.headers.emplace(to_lower(header->name), header->value);
+    }
+  }
+
+  // Returns whether to go on. An endless error page is abandoned, which is not a failure.
+  bool receive(std::string_view bytes) {
+    read_status_and_headers();
+    if (response_.has_success_status() && request_->on_body) {
+      request_->on_body(response_, bytes);
+      return true;
+    }
+    dropped_ += bytes.size();
+    return dropped_ <= max_dropped_bytes;
+  }
+
+  // An exception must not unwind through libcurl.
+  static std::size_t on_write(const char* bytes, std::size_t, std::size_t size, void* self) {
+    auto& transport = *static_cast<CurlTransport*>(self);
+    try {
+      if (transport.receive({bytes, size})) return size;
+    } catch (...) {
+      transport.thrown_ = std::current_exception();
+    }
+    return CURL_WRITEFUNC_ERROR;
+  }
+
+  std::array<char, CURL_ERROR_SIZE> error_{};
+  std::unique_ptr<CURL, decltype(&curl_easy_cleanup)> handle_{curl_easy_init(), curl_easy_cleanup};
+  const HttpRequest* request_ = nullptr;
+  HttpResponse response_;
+  std::size_t dropped_ = 0;
+  std::exception_ptr thrown_;
+};
+
+}  // namespace
+
+std::unique_ptr<HttpTransport> make_curl_transport(std::chrono::seconds stall_timeout) {
+  return std::make_unique<CurlTransport>(stall_timeout);
+}
+
+}  // namespace doxa
