@@ -17,6 +17,7 @@ struct Arguments {
   std::string output = "-";
   std::string model = "fast";
   std::vector<std::string> models;
+  std::string precision;
   std::string recipe;
   std::vector<std::string> overrides;
   std::optional<std::string> one_text;

@@ -9,7 +9,7 @@ namespace {
 
 std::string run(const Arguments& arguments) {
   const Evaluation result = evaluate({.input = arguments.input,
-                                      .model = arguments.model,
+                                      .model = arguments.model, .precision = arguments.precision,
                                       .against = arguments.against,
                                       .seed = arguments.seed});
   return arguments.json ? to_json(result) : to_text(result);
@@ -21,7 +21,7 @@ const Command evaluate_command{
     .name = "evaluate",
     .summary = "Measure a model, or a second column of labels, against the labels",
     .example = "doxa evaluate test.csv -m model.doxa --json",
-    .flags = "FILE! model against label label-map",
+    .flags = "FILE! model precision against label label-map",
     .run = run};
 
 }  // namespace doxa::cli

@@ -18,6 +18,8 @@ std::string list(bool json) {
   };
   text += "Models, for -m:\n";
   for (const BuiltinModel& model : builtin_models()) add("model", model.name, model.description);
+  add("model", "best", fmt::format("{}, fetched on first use. English.", best_model));
+  add("model", "OWNER/MODEL", "Any BERT, DistilBERT, RoBERTa or XLM-R classifier on the hub, or a folder with one.");
   add("model", "lexicon:FILE", "Your own word list: a word or phrase and a number on each line.");
   add("model", "FILE.doxa", "A model from doxa train.");
   text += "\nRecipes, for -r (doxa models NAME prints one to copy and edit):\n";
@@ -34,7 +36,7 @@ std::string run(const Arguments& arguments) {
     if (!arguments.json) return toml;
     return to_json(std::vector<JsonField>{{"name", arguments.name}, {"toml", toml}});
   }
-  const auto model = load_model(arguments.name);
+  const auto model = load_model(arguments.name, {.label_map = "keep"});
   const ModelInfo& info = model->info();
   const std::string language = info.language.empty() ? "any" : info.language;
   if (arguments.json) {

@@ -8,7 +8,7 @@ namespace {
 std::string run(const Arguments& arguments) {
   score({.input = arguments.input,
          .one_text = arguments.one_text,
-         .model = arguments.model,
+         .model = arguments.model, .precision = arguments.precision,
          .output = arguments.output,
          .json = arguments.json,
          .verbatim = arguments.verbatim});
@@ -20,7 +20,7 @@ std::string run(const Arguments& arguments) {
 const Command score_command{.name = "score",
                             .summary = "Stream rows through one model",
                             .example = "doxa score posts.csv -m vader -o scored.csv",
-                            .flags = "FILE output model string verbatim",
+                            .flags = "FILE output model precision label-map string verbatim",
                             .run = run};
 
 }  // namespace doxa::cli

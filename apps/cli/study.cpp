@@ -13,7 +13,7 @@ std::string run(const Arguments& arguments) {
   StudyResult study = run_study({.input = arguments.input,
                                  .folder = arguments.output,
                                  .sheet = arguments.sheet,
-                                 .models = arguments.models,
+                                 .models = arguments.models, .precision = arguments.precision,
                                  .recipe = arguments.recipe,
                                  .overrides = arguments.overrides,
                                  .by = arguments.by,
@@ -33,7 +33,7 @@ const Command study_command{
     .summary = "Pick a model, label every row, estimate class shares and write a report",
     .example = "doxa study posts.csv --by brand -o report",
     .flags =
-        "FILE! output! labels by models recipe set unit label label-map time date-format verbatim",
+        "FILE! output! labels by models precision recipe set unit label label-map time date-format verbatim",
     .run = run};
 
 }  // namespace doxa::cli

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,6 +22,10 @@ struct ModelInfo {
   bool has_probabilities = false;
   // The only language that the model can read ("en"), or empty for no limit.
   std::string language{};
+  std::string revision{};  // The hub commit that it came from, if any.
+  // Set for a model so slow that its probabilities are worth keeping, and changes whenever they
+  // might. Such a model spreads each call over every core by itself.
+  std::optional<std::uint64_t> costly_fingerprint{};
 };
 
 struct Predictions {

@@ -36,6 +36,7 @@ class RandomAccessFile {
 
   [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] std::size_t size() const { return size_; }
+  [[nodiscard]] const Descriptor& descriptor() const { return file_; }
   // Fills `out`, or returns false if the file ends first.
   [[nodiscard]] bool read(std::size_t offset, std::span<std::byte> out) const;
 

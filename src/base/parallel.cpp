@@ -123,9 +123,11 @@ std::size_t thread_count() {
   return requested != 0 ? requested : cores;
 }
 
+std::size_t free_threads() { return inside_task ? 1 : thread_count(); }
+
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& task) {
-  const std::size_t threads = std::min(count, thread_count());
-  if (threads > 1 && !inside_task) {
+  const std::size_t threads = std::min(count, free_threads());
+  if (threads > 1) {
     static Pool pool;
     Job job(count, task);
     if (pool.try_run(job, threads - 1)) {

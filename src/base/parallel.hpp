@@ -11,6 +11,8 @@ inline constexpr std::size_t max_threads = 1024;
 // 0 means every core that this process may use.
 void set_thread_count(std::size_t count);
 std::size_t thread_count();
+// The threads that parallel_for would use if it were called here: 1 inside a task.
+std::size_t free_threads();
 
 // Runs task(0) .. task(count - 1) on the shared pool and rethrows the first exception.
 // A call from inside a task runs on that task's thread, so nesting never oversubscribes.

@@ -14,7 +14,7 @@ namespace doxa {
 // produced. Each thread reuses one Item, so memory is bounded and data stays in that core's cache.
 // Of several failures, the earliest item's is the one thrown.
 template <typename Item, typename Produce, typename Transform, typename Consume>
-void run_pipeline(Produce produce, Transform transform, Consume consume) {
+void run_pipeline(Produce produce, Transform transform, Consume consume, std::size_t threads = thread_count()) {
   std::mutex input;
   std::size_t produced = 0;
   bool exhausted = false;
@@ -24,7 +24,7 @@ void run_pipeline(Produce produce, Transform transform, Consume consume) {
   std::size_t consumed = 0;
   bool abandoned = false;
 
-  parallel_for(thread_count(), [&](std::size_t) {
+  parallel_for(threads, [&](std::size_t) {
     Item item{};
     for (;;) {
       std::size_t ticket = 0;

@@ -16,7 +16,7 @@ class AdaptedModel final : public Model {
   AdaptedModel(std::shared_ptr<const Model> model, const std::vector<std::string>& classes)
       : model_(std::move(model)), info_(model_->info()) {
     info_.classes = classes;
-    if (info_.has_probabilities) info_ = probability_model_info(classes, info_.language);
+    if (info_.has_probabilities) info_.value_names = probability_model_info(classes, "").value_names;
     for (const std::string& name : classes)
       sources_.push_back(find_class(model_->info().classes, name));
   }

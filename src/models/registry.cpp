@@ -2,6 +2,7 @@
 
 #include <array>
 #include <filesystem>
+#include <stdexcept>
 #include <utility>
 
 #include "base/files.hpp"
@@ -12,6 +13,7 @@
 #include "models/lexicon/word_list.hpp"
 #include "models/linear/linear_model.hpp"
 #include "models/linear/logreg_trainer.hpp"
+#include "models/pretrained/pretrained_model.hpp"
 
 namespace doxa {
 namespace {
@@ -45,6 +47,8 @@ constexpr auto stored_kinds = std::to_array<StoredKind>({
 
 }  // namespace
 
+void Model::save(ModelWriter& /*out*/) const { throw std::logic_error("only a trained model can be saved"); }
+
 std::span<const BuiltinModel> builtin_models() { return builtins; }
 
 std::string model_path(const std::string& name) {
@@ -52,22 +56,29 @@ std::string model_path(const std::string& name) {
   return name.substr(name.starts_with(lexicon_prefix) ? lexicon_prefix.size() : 0);
 }
 
-std::shared_ptr<const Model> load_model(const std::string& name) {
+std::shared_ptr<const Model> load_model(const std::string& name, const ModelOptions& options) {
+  const Precision precision = parse_precision(options.precision);
   std::vector<std::string> names;
   for (const BuiltinModel& builtin : builtins) {
     if (builtin.name == name) return builtin.make();
     names.emplace_back(builtin.name);
   }
   if (name.starts_with(lexicon_prefix)) return load_word_list(model_path(name));
-  if (std::error_code ignored; name.ends_with(".doxa") || std::filesystem::exists(name, ignored)) {
+  if (name == "best") return load_pretrained_model(std::string(best_model), options.label_map, precision);
+  std::error_code ignored;
+  const bool is_folder = std::filesystem::is_directory(name, ignored);
+  if (!is_folder && (name.ends_with(".doxa") || std::filesystem::exists(name, ignored))) {
     return model_from_bytes(read_file(name, max_model_bytes), name);
   }
   if (std::ranges::count(builtin_recipes(), name, &BuiltinRecipe::name) != 0) {
     throw InputError(name + " is a recipe, not a trained model",
                      "run doxa train FILE -r " + name + " -o model.doxa, then pass -m model.doxa");
   }
-  throw InputError("there is no model " + quote(name),
-                   "use " + join(names) + ", lexicon:FILE or a .doxa file");
+  // A plain word is far likelier a typo than a hub name.
+  if (is_folder || (is_hub_name(name) && name.find_first_of("/-") != std::string::npos)) {
+    return load_pretrained_model(name, options.label_map, precision);
+  }
+  throw InputError("there is no model " + quote(name), "use " + join(names) + ", best, lexicon:FILE, a .doxa file, a model's folder or a hub name such as OWNER/MODEL");
 }
 
 std::unique_ptr<Trainer> make_trainer(Recipe recipe) {

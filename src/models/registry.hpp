@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "doxa/model.hpp"
-#include "models/model_file.hpp"
+#include "base/model_file.hpp"
 #include "models/recipe.hpp"
 #include "models/trainer.hpp"
 
@@ -21,8 +21,17 @@ struct BuiltinModel {
 
 std::span<const BuiltinModel> builtin_models();
 
-// A built-in model, "lexicon:FILE" or a .doxa file.
-std::shared_ptr<const Model> load_model(const std::string& name);
+// The hub model that the name "best" stands for.
+inline constexpr std::string_view best_model = "cardiffnlp/twitter-roberta-base-sentiment-latest";
+
+// Only transformers use these.
+struct ModelOptions {
+  std::string label_map{};
+  std::string precision{};
+};
+
+// A built-in model, "best", "lexicon:FILE", a .doxa file, a model's folder or a hub name.
+std::shared_ptr<const Model> load_model(const std::string& name, const ModelOptions& options = {});
 // The file that `load_model` would read, or empty.
 std::string model_path(const std::string& name);
 

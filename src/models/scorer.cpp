@@ -54,6 +54,10 @@ std::string common_language(std::span<const std::string_view> texts, const std::
 
 Predictions predict_all(const Model& model, std::span<const std::string_view> texts) {
   Predictions all;
+  if (model.info().costly_fingerprint) {
+    model.predict(texts, all);
+    return all;
+  }
   all.resize(texts.size(), model.info().value_names.size());
   parallel_ranges(texts.size(), texts_per_task, [&](std::size_t begin, std::size_t end) {
     Predictions part;
@@ -63,6 +67,12 @@ Predictions predict_all(const Model& model, std::span<const std::string_view> te
     std::ranges::copy(part.values, all.values_of(begin).begin());
   });
   return all;
+}
+
+void blank_unscored(std::span<const Status> statuses, std::span<std::string_view> texts) {
+  for (std::size_t row = 0; row < statuses.size(); ++row) {
+    if (statuses[row] != Status::ok) texts[row] = {};
+  }
 }
 
 void withhold_predictions(const ModelInfo& info, std::span<const Status> statuses,

@@ -29,6 +29,9 @@ std::string common_language(std::span<const std::string_view> texts, const std::
 // Model::predict, on every core.
 Predictions predict_all(const Model& model, std::span<const std::string_view> texts);
 
+// Empties the texts of rows that are not ok, so that a costly model does not read them.
+void blank_unscored(std::span<const Status> statuses, std::span<std::string_view> texts);
+
 // Removes the class, and any probabilities, of rows that are not ok. A word list's numbers stay.
 void withhold_predictions(const ModelInfo& info, std::span<const Status> statuses,
                           Predictions& predictions);

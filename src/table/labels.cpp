@@ -70,7 +70,7 @@ std::vector<std::string> unmapped_numbers(const Values& values) {
   return ordered_classes(numbers);
 }
 
-void map_numbers(Values& values, bool user_mapped, const std::string& file) {
+void map_numbers(Values& values, const std::string& file) {
   const std::vector<std::string> numbers = unmapped_numbers(values);
   const std::string found = join(numbers, " ");
   const bool all_numbers = numbers.size() + values.count("") == values.size();
@@ -90,7 +90,7 @@ void map_numbers(Values& values, bool user_mapped, const std::string& file) {
       {"-1 0 1", "-1=negative,0=neutral,1=positive"},
   });
   const auto* convention = std::ranges::find(conventions, found, &Convention::values);
-  if (all_numbers && !user_mapped && convention != conventions.end()) {
+  if (all_numbers && convention != conventions.end()) {
     note(fmt::format("Reading the labels as {}; --label-map changes that.", convention->mapping));
     rename_values(parse_mapping(convention->mapping), values);
     return;
@@ -147,6 +147,13 @@ std::optional<std::string_view> standard_class(std::string_view label) {
   return std::nullopt;
 }
 
+std::optional<std::string> mapped_label(const std::string& label_map, std::string_view label) {
+  if (label_map.empty() || label_map == "keep") return std::nullopt;
+  const Mapping mapping = parse_mapping(label_map);
+  const auto found = mapping.find(key_of(label));
+  return found == mapping.end() ? std::nullopt : std::optional(found->second);
+}
+
 void Labels::adopt_classes(const std::vector<std::string>& wider) {
   std::vector<ClassId> renumbered;
   renumbered.reserve(classes.size());
@@ -176,7 +183,7 @@ Labels read_labels(std::span<const std::string_view> cells, const std::string& l
 
   if (label_map != "keep") {
     if (!label_map.empty()) rename_values(parse_mapping(label_map), values);
-    map_numbers(values, !label_map.empty(), file);
+    map_numbers(values, file);
     refuse_typos(values, file);
   }
 

@@ -22,6 +22,9 @@ struct Labels {
 // "negative", "neutral" or "positive" for their usual spellings.
 std::optional<std::string_view> standard_class(std::string_view label);
 
+// What a user's "0=negative,4=positive" calls a label, if it has it.
+std::optional<std::string> mapped_label(const std::string& label_map, std::string_view label);
+
 // Turns a column of labels as people write them into classes. `label_map` is the user's
 // "0=negative,4=positive", or "keep" to take numbers as names. A mapping that is assumed is
 // announced; one that would be a guess, and a likely typo, are errors that name `file` and the row.

@@ -10,7 +10,7 @@
 #include "base/strings.hpp"
 #include "doxa/error.hpp"
 #include "models/class_adapter.hpp"
-#include "models/registry.hpp"
+#include "models/job_model.hpp"
 #include "models/scorer.hpp"
 #include "table/column_names.hpp"
 #include "workflows/labelled_rows.hpp"
@@ -44,7 +44,8 @@ std::vector<float> class_evidence(const ModelInfo& info, const Predictions& pred
 
 Evaluation evaluate_model(const EvaluateRequest& request) {
   const std::string language = parse_language(request.input.language);
-  std::shared_ptr<const Model> model = load_model(request.model);
+  const JobModel job(request.model, {request.input.label_map, request.precision}, request.input.path);
+  std::shared_ptr<const Model> model = job.model();
   LabelledRows rows = read_labelled_rows(request.input);
   const std::vector<std::string>& own = model->info().classes;
   if (shared_classes(model->info(), rows.labels.classes) == 0) {
@@ -78,6 +79,7 @@ Evaluation evaluate_model(const EvaluateRequest& request) {
   Metrics metrics =
       classification_metrics(truth, predictions.classes, classes.size(), request.seed);
   add_roc_auc(metrics, truth, class_evidence(model->info(), predictions), request.seed);
+  job.finish();
   return {.subject = request.model,
           .classes = classes,
           .metrics = std::move(metrics),

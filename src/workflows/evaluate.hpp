@@ -11,6 +11,7 @@ namespace doxa {
 struct EvaluateRequest {
   InputOptions input;
   std::string model = "fast";
+  std::string precision;
   std::string against;  // A second column of labels, compared instead of the model.
   std::uint64_t seed = 0;
 };

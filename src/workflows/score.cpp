@@ -7,7 +7,7 @@
 #include "base/pipeline.hpp"
 #include "base/progress.hpp"
 #include "base/strings.hpp"
-#include "models/registry.hpp"
+#include "models/job_model.hpp"
 #include "table/columns.hpp"
 #include "workflows/output_guard.hpp"
 #include "workflows/scored_rows.hpp"
@@ -36,7 +36,8 @@ void score(const ScoreRequest& request) {
   const std::string language = parse_language(request.input.language);
   guard_output(request.output,
                {request.one_text ? "" : request.input.path, model_path(request.model)});
-  const std::shared_ptr<const Model> model = load_model(request.model);
+  const JobModel job(request.model, {request.input.label_map, request.precision}, request.one_text ? "" : request.input.path);
+  const std::shared_ptr<const Model>& model = job.model();
   const ModelInfo& info = model->info();
   if (info.classes == std::vector<std::string>{"negative", "positive"}) {
     note("This model has no neutral class: it calls every text negative or positive.");
@@ -61,6 +62,7 @@ void score(const ScoreRequest& request) {
         work.texts.clear();
         work.batch.append_column(text_column, work.texts);
         work.statuses = check_texts(work.texts, info.language, language);
+        if (info.costly_fingerprint) blank_unscored(work.statuses, work.texts);
         model->predict(work.texts, work.predictions);
         withhold_predictions(info, work.statuses, work.predictions);
         fill_scored_cells(info, work.predictions, 0, work.statuses, work.cells);
@@ -70,8 +72,9 @@ void score(const ScoreRequest& request) {
         writer->write(work.encoded);
         for (const Status status : work.statuses) ++counts[static_cast<std::size_t>(status)];
         progress.update(rows += work.texts.size(), work.fraction_read);
-      });
+      }, info.costly_fingerprint ? 1 : thread_count());
   writer->commit();
+  job.finish();
 
   std::string set_aside;
   for (std::size_t status = 1; status < counts.size(); ++status) {

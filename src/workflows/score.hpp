@@ -11,6 +11,7 @@ struct ScoreRequest {
   InputOptions input;
   std::optional<std::string> one_text;  // Scored instead of the input.
   std::string model = "fast";
+  std::string precision;
   std::string output = "-";
   bool json = false;  // JSON Lines, unless the output's name says otherwise.
   bool verbatim = false;

@@ -7,7 +7,7 @@
 
 #include "doxa/model.hpp"
 #include "models/fast/evidence.hpp"
-#include "models/model_file.hpp"
+#include "base/model_file.hpp"
 
 namespace doxa {
 

@@ -28,7 +28,8 @@ FeatureSettings FeatureSettings::from(Recipe& recipe) {
   tfidf.max_terms = recipe.count("features.max_terms", tfidf.max_terms, 1, 100'000'000);
   if (const std::string base = recipe.text("features.base", ""); !base.empty()) {
     settings.base = load_model(base);
-    if (!settings.base->info().has_probabilities)
+    const ModelInfo& info = settings.base->info();
+    if (!info.has_probabilities || info.costly_fingerprint)
       recipe.refuse("features.base", "fast or a .doxa file");
   } else if (tfidf.terms.words.longest == 0 && tfidf.terms.characters.longest == 0) {
     recipe.refuse("features.word_ngrams", "[1, 2], or set features.char_ngrams");

@@ -6,7 +6,7 @@
 
 #include "doxa/model.hpp"
 #include "features/tfidf.hpp"
-#include "models/model_file.hpp"
+#include "base/model_file.hpp"
 #include "models/recipe.hpp"
 
 namespace doxa {

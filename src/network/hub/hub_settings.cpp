@@ -1,6 +1,6 @@
 #include "network/hub/hub_settings.hpp"
 
-#include <pwd.h>
+
 #include <unistd.h>
 
 #include <algorithm>
@@ -8,6 +8,7 @@
 
 #include "base/environment.hpp"
 #include "base/files.hpp"
+#include "base/folders.hpp"
 #include "base/strings.hpp"
 #include "doxa/error.hpp"
 
@@ -18,23 +19,9 @@ namespace fs = std::filesystem;
 
 constexpr std::size_t max_token_file_bytes = std::size_t{1} << 20U;
 
-fs::path user_home() {
-  if (const auto home = environment({"HOME"})) return *home;
-  if (const passwd* user = getpwuid(getuid())) return user->pw_dir;
-  throw InputError("there is no home folder to keep models in", "set HF_HOME to a folder");
-}
-
-std::optional<fs::path> folder_setting(std::initializer_list<const char*> names) {
-  const std::optional<std::string> value = environment(names);
-  if (!value) return std::nullopt;
-  if (*value == "~" || value->starts_with("~/")) return user_home().concat(value->substr(1));
-  return fs::absolute(*value);
-}
-
 fs::path hub_home() {
   if (const auto home = folder_setting({"HF_HOME"})) return *home;
-  const auto caches = folder_setting({"XDG_CACHE_HOME"});
-  return (caches ? *caches : user_home() / ".cache") / "huggingface";
+  return user_cache_folder() / "huggingface";
 }
 
 std::string stored_token() {

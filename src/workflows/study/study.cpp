@@ -9,7 +9,7 @@
 #include "base/strings.hpp"
 #include "doxa/error.hpp"
 #include "models/class_adapter.hpp"
-#include "models/registry.hpp"
+#include "models/job_model.hpp"
 #include "table/columns.hpp"
 #include "workflows/study/breakdowns.hpp"
 #include "workflows/study/contest.hpp"
@@ -23,7 +23,10 @@ namespace {
 // A report is forwarded, and the folders on its author's machine are not the reader's business.
 std::string file_name(const std::string& path) {
   const std::string prefix = path.starts_with("lexicon:") ? "lexicon:" : "";
-  return prefix + std::filesystem::path(path.substr(prefix.size())).filename().string();
+  std::filesystem::path file = path.substr(prefix.size());
+  if (std::error_code ignored; !std::filesystem::exists(file, ignored)) return path;  // A hub name.
+  if (!file.has_filename()) file = file.parent_path();
+  return prefix + file.filename().string();
 }
 
 std::vector<std::string> files_read(const StudyRequest& request) {
@@ -32,16 +35,20 @@ std::vector<std::string> files_read(const StudyRequest& request) {
   return files;
 }
 
-std::vector<Entrant> load_user_models(const std::vector<std::string>& names) {
-  std::vector<Entrant> models;
-  for (const std::string& name : names) {
-    const auto same_file_name = [&](const std::string& other) {
-      return other != name && file_name(other) == file_name(name);
-    };
-    models.push_back({.name = std::ranges::any_of(names, same_file_name) ? name : file_name(name),
-                      .model = load_model(name)});
-  }
+std::vector<JobModel> load_user_models(const StudyRequest& request) {
+  std::vector<JobModel> models;
+  models.reserve(request.models.size());
+  for (const std::string& name : request.models) models.emplace_back(name, ModelOptions{request.input.label_map, request.precision}, request.input.path);
   return models;
+}
+
+std::vector<Entrant> as_entrants(const std::vector<std::string>& names, const std::vector<JobModel>& models) {
+  std::vector<Entrant> entrants;
+  for (const std::string& name : names) {
+    const auto same_file_name = [&](const std::string& other) { return other != name && file_name(other) == file_name(name); };
+    entrants.push_back({.name = std::ranges::any_of(names, same_file_name) ? name : file_name(name), .model = models[entrants.size()].model()});
+  }
+  return entrants;
 }
 
 std::string hash_of_cells(const Corpus& corpus) {
@@ -57,7 +64,7 @@ class Study {
   explicit Study(const StudyRequest& request)
       : request_(request),
         folder_(request.folder, files_read(request), request.verbatim),
-        user_models_(load_user_models(request.models)),
+        jobs_(load_user_models(request)), user_models_(as_entrants(request.models, jobs_)),
         corpus_(request.input) {}
 
   StudyResult run() {
@@ -74,6 +81,7 @@ class Study {
     if (!result_.corrected())
       result_.sheet = folder_.offer_sheet(corpus_, {.seed = request_.seed, .unit = sample_.unit});
     folder_.finish(result_);
+    for (const JobModel& job : jobs_) job.finish();
     return std::move(result_);
   }
 
@@ -121,8 +129,13 @@ class Study {
     record("encoding", input.read.encoding);
     std::vector<std::string> names;
     names.reserve(user_models_.size());
-    for (const Entrant& model : user_models_) names.push_back(model.name);
+    for (const Entrant& model : user_models_) {
+      const std::string& revision = model.model->info().revision;
+      const std::string name = model.name == "best" ? std::string(best_model) : model.name;
+      names.push_back(revision.empty() ? name : name.substr(0, name.find('@')) + '@' + revision);
+    }
     record("model", join(names, ","));
+    record("precision", request_.precision);
     record("recipe", file_name(request_.recipe));
     record("set", join(request_.overrides, " "));
     record("seed", std::to_string(request_.seed));
@@ -250,6 +263,7 @@ class Study {
 
   const StudyRequest& request_;
   StudyFolder folder_;
+  std::vector<JobModel> jobs_;
   std::vector<Entrant> user_models_;
   Corpus corpus_;
   std::vector<Time> times_;

@@ -15,6 +15,7 @@ struct StudyRequest {
   std::string sheet;  // A filled-in sheet, used instead of a label column.
   std::vector<std::string>
       models;          // Compared with the built-in ones; without labels, the one used.
+  std::string precision;
   std::string recipe;  // Trained on the labels; chosen by language when empty.
   std::vector<std::string> overrides;  // Of the recipe's settings.
   std::string by;

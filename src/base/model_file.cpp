@@ -1,17 +1,17 @@
-#include "models/model_file.hpp"
+#include "base/model_file.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <stdexcept>
+
 #include <utility>
 
 #include "base/hash.hpp"
 #include "base/strings.hpp"
 #include "doxa/error.hpp"
-#include "doxa/model.hpp"
+
 
 namespace doxa {
 namespace {
@@ -34,9 +34,7 @@ std::size_t aligned(std::size_t offset) {
 
 }  // namespace
 
-void Model::save(ModelWriter& /*out*/) const {
-  throw std::logic_error("only a trained model can be saved");
-}
+
 
 ModelWriter::ModelWriter() : bytes_(sizeof(Header), '\0') {}
 

@@ -19,6 +19,7 @@ class ModelWriter {
  public:
   ModelWriter();
 
+  void reserve(std::size_t bytes) { bytes_.reserve(bytes); }
   void write_number(std::uint64_t number);
   void write_text(std::string_view text) { write_array(std::span(text)); }
   void write_texts(std::span<const std::string> texts);

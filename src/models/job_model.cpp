@@ -1,0 +1,120 @@
+#include "models/job_model.hpp"
+
+#include <fmt/format.h>
+
+#include <mutex>
+#include <utility>
+
+#include "base/folders.hpp"
+#include "base/hash.hpp"
+#include "base/hash_table.hpp"
+#include "base/parallel.hpp"
+#include "base/progress.hpp"
+#include "base/strings.hpp"
+#include "models/journal.hpp"
+#include "models/probabilities.hpp"
+
+namespace doxa {
+namespace {
+
+// About one batch for a transformer, and so about what a kill can cost each thread.
+constexpr std::size_t group_bytes = 1700;
+constexpr std::size_t bytes_per_text = 8;
+// Above a streamed batch, which has a progress line of its own.
+constexpr std::size_t groups_worth_progress = 128;
+
+// Remembers a model's probabilities by the hash of each text.
+class RememberingModel final : public Model {
+ public:
+  explicit RememberingModel(std::shared_ptr<const Model> model) : model_(std::move(model)), width_(info().classes.size()) {}
+
+  std::shared_ptr<Journal> keep_journal(const std::filesystem::path& path) {
+    journal_ = std::make_shared<Journal>(path, width_, [&](std::uint64_t key, std::span<const float> numbers) { remember(key, numbers); });
+    if (places_.size() != 0) note("Resuming: " + counted(places_.size(), "text") + " had been scored already.");
+    return journal_;
+  }
+
+  [[nodiscard]] const ModelInfo& info() const override { return model_->info(); }
+
+  void predict(std::span<const std::string_view> texts, Predictions& out) const override {
+    std::vector<std::uint64_t> keys;
+    keys.reserve(texts.size());
+    for (const std::string_view text : texts) keys.push_back(hash_bytes(text));
+    score(new_groups(texts, keys));
+
+    out.resize(texts.size(), width_);
+    const std::scoped_lock lock(mutex_);
+    for (std::size_t text = 0; text < texts.size(); ++text) std::copy_n(&values_[places_.get(keys[text])], width_, out.values_of(text).begin());
+    decide_from_probabilities(info(), out);
+  }
+
+ private:
+  struct Group {
+    std::vector<std::string_view> texts;
+    std::vector<std::uint64_t> keys;
+    std::size_t bytes = 0;
+  };
+
+  void remember(std::uint64_t key, std::span<const float> numbers) const {
+    places_[key] = values_.size();
+    values_.insert(values_.end(), numbers.begin(), numbers.end());
+  }
+
+  std::vector<Group> new_groups(std::span<const std::string_view> texts, std::span<const std::uint64_t> keys) const {
+    const std::scoped_lock lock(mutex_);
+    HashTable<bool> grouped;
+    std::vector<Group> groups;
+    for (std::size_t text = 0; text < texts.size(); ++text) {
+      if (places_.find(keys[text]) != nullptr || std::exchange(grouped[keys[text]], true)) continue;
+      if (groups.empty() || groups.back().bytes >= group_bytes) groups.emplace_back();
+      groups.back().texts.push_back(texts[text]);
+      groups.back().keys.push_back(keys[text]);
+      groups.back().bytes += texts[text].size() + bytes_per_text;
+    }
+    // The longest first, so that the threads finish together.
+    std::ranges::stable_sort(groups, std::greater(), [](const Group& group) { return group.bytes / group_bytes; });
+    return groups;
+  }
+
+  void score(const std::vector<Group>& groups) const {
+    std::optional<Progress> progress;
+    if (groups.size() > groups_worth_progress) progress.emplace("Scoring");
+    std::size_t groups_done = 0;
+    std::size_t texts_done = 0;
+    parallel_for(groups.size(), [&](std::size_t index) {
+      const Group& group = groups[index];
+      Predictions scored;
+      model_->predict(group.texts, scored);
+      const std::scoped_lock lock(mutex_);
+      for (std::size_t i = 0; i < group.keys.size(); ++i) remember(group.keys[i], scored.values_of(i));
+      if (journal_) journal_->append(group.keys, scored.values);
+      texts_done += group.keys.size();
+      if (progress) progress->update(texts_done, static_cast<double>(++groups_done) / static_cast<double>(groups.size()));
+    });
+  }
+
+  std::shared_ptr<const Model> model_;
+  std::size_t width_;
+  std::shared_ptr<Journal> journal_;
+  mutable std::mutex mutex_;
+  mutable HashTable<std::size_t> places_;  // In values_.
+  mutable std::vector<float> values_;
+};
+
+}  // namespace
+
+JobModel::JobModel(const std::string& name, const ModelOptions& options, const std::string& input) : model_(load_model(name, options)) {
+  const std::optional<std::uint64_t> fingerprint = model_->info().costly_fingerprint;
+  if (!fingerprint) return;
+  const auto remembering = std::make_shared<RememberingModel>(model_);
+  model_ = remembering;
+  if (input.empty()) return;
+  const std::uint64_t job = hash_bytes(std::filesystem::absolute(input).lexically_normal().string(), *fingerprint);
+  journal_ = remembering->keep_journal(cache_folder("unfinished") / fmt::format("{:016x}", job));
+}
+
+void JobModel::finish() const {
+  if (journal_) journal_->remove();
+}
+
+}  // namespace doxa

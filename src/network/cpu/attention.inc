@@ -1,0 +1,68 @@
+// Part of kernels.cpp: attention, in fp32.
+
+// The product of one tile of rows with the first `columns` of a matrix in panels. Short texts
+// have few columns, so the last panel is only as wide as it must be.
+template <std::size_t Vectors = tile_vectors>
+HWY_INLINE void multiply_narrow(Rows<const float> x, const float* panel, std::size_t depth, std::size_t columns, Rows<float> out) {
+  if constexpr (Vectors > 1) {
+    if (columns <= (Vectors - 1) * lanes) return multiply_narrow<Vectors - 1>(x, panel, depth, columns, out);
+  }
+  multiply_tile<FloatProduct, Vectors>(x, panel, depth, out, reinterpret_cast<const char*>(panel), 0);
+}
+
+void multiply_panels(Rows<const float> x, const float* panels, std::size_t depth, std::size_t columns, Rows<float> out) {
+  for (std::size_t column = 0; column < columns; column += panel_width) {
+    multiply_narrow(x, panels + column * depth, depth, columns - column, {out.data + column, out.count, out.stride});
+  }
+}
+
+// Replaces scores by their exponentials, and returns the sum. `scale` includes log2(e).
+float exponentiate(float* scores, std::size_t count, float scale) {
+  const std::size_t whole = (count - 1) / lanes * lanes;
+  const auto last = FirstN(floats, count - whole);
+  Floats highest = IfThenElse(last, load(scores + whole), splat(scores[0]));
+  for (std::size_t i = 0; i < whole; i += lanes) highest = Max(highest, load(scores + i));
+  const Floats offset = splat(-scale) * MaxOfLanes(floats, highest);
+  Floats sum = IfThenElseZero(last, power_of_two(MulAdd(load(scores + whole), splat(scale), offset)));
+  store(sum, scores + whole);
+  for (std::size_t i = 0; i < whole; i += lanes) {
+    const Floats weight = power_of_two(MulAdd(load(scores + i), splat(scale), offset));
+    store(weight, scores + i);
+    sum += weight;
+  }
+  return ReduceSum(floats, sum);
+}
+
+void attend(Rows<const float> queries, Rows<const float> keys, Rows<const float> values, std::size_t head_width, Rows<float> out) {
+  const std::size_t length = keys.count;
+  const std::size_t score_stride = padded(length) + column_step / 4;  // Rows 4 KB apart would evict each other.
+  const std::size_t mix_stride = padded(head_width);
+  thread_local Aligned<float> memory;
+  float* const key_panels = at_least(memory, 2 * padded(length) * mix_stride + tile_rows * (score_stride + mix_stride));
+  float* const value_panels = key_panels + padded(length) * mix_stride;
+  const Rows<float> scores{value_panels + padded(length) * mix_stride, tile_rows, score_stride};
+  const Rows<float> mixed{scores.row(tile_rows), tile_rows, mix_stride};
+
+  for (std::size_t key = 0; key < length; ++key) {
+    float* const column = key_panels + key / panel_width * panel_width * head_width + key % panel_width;
+    const float* const own = keys.row(key);
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < head_width; ++i) column[i * panel_width] = own[i];
+    for (std::size_t i = 0; i < head_width; i += lanes) {
+      store(LoadN(floats, values.row(key) + i, head_width - i), value_panels + (i / panel_width * length + key) * panel_width + i % panel_width);
+    }
+  }
+
+  const float scale = log2_e / std::sqrt(static_cast<float>(head_width));
+  for (std::size_t first = 0; first < queries.count; first += tile_rows) {
+    const std::size_t rows = std::min(tile_rows, queries.count - first);
+    multiply_panels(queries.part(first, rows), key_panels, head_width, length, scores);
+    float sums[tile_rows];
+    for (std::size_t row = 0; row < rows; ++row) sums[row] = exponentiate(scores.row(row), length, scale);
+    multiply_panels({scores.data, rows, score_stride}, value_panels, length, head_width, mixed);
+    for (std::size_t row = 0; row < rows; ++row) {
+      const Floats share = splat(1 / sums[row]);
+      for (std::size_t i = 0; i < head_width; i += lanes) StoreN(load(mixed.row(row) + i) * share, floats, out.row(first + row) + i, head_width - i);
+    }
+  }
+}

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "network/cpu/dense.hpp"
+#include "network/operations.hpp"
+#include "network/weights.hpp"
+
+namespace doxa::cpu {
+
+// `layers` follow the parameters' linear layers; one that is null is made in fp32.
+std::unique_ptr<const Operations> make_operations(std::shared_ptr<const Weights> weights, std::vector<std::unique_ptr<const Dense>> layers);
+
+}  // namespace doxa::cpu

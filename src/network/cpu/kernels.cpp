@@ -1,0 +1,93 @@
+#include "network/cpu/kernels.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+#include "base/environment.hpp"
+#include "base/strings.hpp"
+#include "doxa/error.hpp"
+#include "network/cpu/aligned.hpp"
+
+// The rest add nothing that these kernels use, or have vectors of no fixed size.
+#define HWY_DISABLED_TARGETS \
+  (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_ZEN4 | HWY_AVX3_SPR | HWY_AVX10_2 | HWY_ALL_SVE | HWY_RVV)
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "network/cpu/kernels.cpp"
+#include <hwy/foreach_target.h>  // Compiles this file once for each instruction set.
+//
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace doxa::cpu::HWY_NAMESPACE {
+namespace {
+
+#include "network/cpu/vector_math.inc"
+//
+#include "network/cpu/products.inc"
+//
+#include "network/cpu/attention.inc"
+
+void normalise(Rows<const float> x, Rows<const float> residual, const Parameters::Norm& layer, const float* gain, const float* shift, Rows<float> out) {
+  const std::size_t width = padded(layer.width);
+  const auto count = static_cast<float>(layer.width);
+  for (std::size_t row = 0; row < x.count; ++row) {
+    float* const own = out.row(row);
+    Floats sum = splat(0);
+    for (std::size_t i = 0; i < width; i += lanes) {
+      const Floats value = residual.data == nullptr ? load(x.row(row) + i) : load(x.row(row) + i) + load(residual.row(row) + i);
+      store(value, own + i);
+      sum += value;
+    }
+    const Floats mean = splat(ReduceSum(floats, sum) / count);
+    Floats squares = splat(0);
+    for (std::size_t i = 0; i < layer.width; i += lanes) {
+      const Floats centred = IfThenElseZero(FirstN(floats, std::min(lanes, layer.width - i)), load(own + i) - mean);
+      squares = MulAdd(centred, centred, squares);
+    }
+    const Floats scale = splat(1 / std::sqrt(ReduceSum(floats, squares) / count + layer.epsilon));
+    for (std::size_t i = 0; i < width; i += lanes) store(MulAdd((load(own + i) - mean) * scale, load(gain + i), load(shift + i)), own + i);
+  }
+}
+
+Kernels own_kernels() {
+  return {hwy::TargetName(HWY_TARGET), panel_width, weight_limit, multiply_floats, quantise, multiply_bytes, normalise, attend};
+}
+
+}  // namespace
+}  // namespace doxa::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace doxa::cpu {
+
+const std::vector<Kernels>& usable_kernels() {
+  static const std::vector<Kernels> usable = [] {
+    std::vector<std::pair<std::int64_t, Kernels>> found;
+#define DOXA_ADD_TARGET(TARGET, NAMESPACE) \
+  if ((hwy::SupportedTargets() & (TARGET)) != 0) found.emplace_back(TARGET, NAMESPACE::own_kernels());
+    HWY_VISIT_TARGETS(DOXA_ADD_TARGET)
+    std::ranges::sort(found, {}, &std::pair<std::int64_t, Kernels>::first);  // Lower is better.
+    std::vector<Kernels> sorted;
+    sorted.reserve(found.size());
+    for (const auto& [target, own] : found) sorted.push_back(own);
+    return sorted;
+  }();
+  return usable;
+}
+
+const Kernels& kernels() {
+  static const Kernels& chosen = []() -> const Kernels& {
+    const std::optional<std::string> wanted = environment({"DOXA_KERNELS"});
+    std::vector<std::string> names;
+    for (const Kernels& one : usable_kernels()) {
+      if (!wanted || to_lower(*wanted) == to_lower(one.name)) return one;
+      names.emplace_back(one.name);
+    }
+    throw InputError("this processor cannot run DOXA_KERNELS=" + wanted.value_or(""), "unset it, or use one of " + join(names));
+  }();
+  return chosen;
+}
+
+}  // namespace doxa::cpu
+#endif

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "network/operations.hpp"
+
+// The arithmetic, compiled once for each instruction set. A row's result never depends on the
+// other rows of a call, which is why scores do not depend on batches or threads.
+namespace doxa::cpu {
+
+// Rows are stored padded with zeros to a multiple of this many elements.
+inline constexpr std::size_t column_step = 64;
+// Products work on tiles of rows, and may read and write this many past the last one. Work that
+// is split by rows must be split at multiples of `row_step`, which every tile's height divides.
+inline constexpr std::size_t spare_rows = 5;
+inline constexpr std::size_t row_step = 30;
+
+constexpr std::size_t padded(std::size_t width) { return (width + column_step - 1) / column_step * column_step; }
+
+template <typename Element>
+struct Rows {
+  Element* data;
+  std::size_t count;
+  std::size_t stride;
+
+  [[nodiscard]] Element* row(std::size_t index) const { return data + index * stride; }
+  [[nodiscard]] Rows part(std::size_t first, std::size_t rows) const { return {row(first), rows, stride}; }
+};
+
+struct Columns {
+  std::size_t begin;  // Multiples of column_step.
+  std::size_t end;
+};
+
+// Weights lie in panels of Kernels::panel_width outputs. A panel runs input by input, or for
+// bytes in fours of inputs, which is how the dot-product instructions take them.
+struct FloatLayer {
+  std::size_t inputs;  // Padded.
+  const float* panels;
+  const float* bias;
+};
+
+struct ByteLayer {
+  std::size_t inputs;  // Padded.
+  const std::int8_t* panels;
+  const float* bias;
+  const float* scale;        // By output: the worth of one step of its weights,
+  const float* weight_sums;  // and their sum.
+  const float* input_gain;   // By input: x * gain + shift is what is quantised.
+  const float* input_shift;
+};
+
+// A quantised row stands for lowest + step * byte.
+struct RowScale {
+  float lowest;
+  float step;
+};
+
+struct Kernels {
+  const char* name;
+  std::size_t panel_width;
+  int weight_limit;  // 63 where the instructions would saturate on larger weights, else 127.
+
+  void (*multiply_floats)(Rows<const float> x, const FloatLayer&, Columns, Activation, Rows<float> out);
+  void (*quantise)(Rows<const float> x, const ByteLayer&, Rows<std::uint8_t> out, RowScale* scales);
+  void (*multiply_bytes)(Rows<std::uint8_t> x, const RowScale* scales, const ByteLayer&, Columns, Activation, Rows<float> out);
+  // `residual` may have no data.
+  void (*normalise)(Rows<const float> x, Rows<const float> residual, const Parameters::Norm&, const float* gain, const float* shift, Rows<float> out);
+  // One head of one sequence; each view starts at that head's first column.
+  void (*attend)(Rows<const float> queries, Rows<const float> keys, Rows<const float> values, std::size_t head_width, Rows<float> out);
+};
+
+// Those that this processor can run, best first.
+const std::vector<Kernels>& usable_kernels();
+
+// The best, or the one that DOXA_KERNELS names.
+const Kernels& kernels();
+
+}  // namespace doxa::cpu

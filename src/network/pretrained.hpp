@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "network/encoder.hpp"
+#include "text/subword/subword_tokeniser.hpp"
+
+namespace doxa {
+
+enum class Precision : std::uint8_t { int8, fp32 };
+// int8 for an empty name.
+Precision parse_precision(const std::string& name);
+
+// A model from the hub or a folder, ready to run on texts, on every core. Threads can share it.
+// A text longer than the model reads is cut into equal windows, whose outputs are averaged.
+class Pretrained {
+ public:
+  enum class Use : std::uint8_t { classifying, embedding };
+  using Pair = std::pair<std::string_view, std::string_view>;
+
+  // `config` is the source's. Reading it first lets a caller refuse a model before the download.
+  Pretrained(ModelSource& source, const EncoderConfig& config, Use use, Precision precision);
+
+  [[nodiscard]] const SubwordTokeniser& tokeniser() const { return *tokeniser_; }
+  // Changes whenever the outputs might.
+  [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
+
+  // Each returns its rows end to end: a row a text, or for `token_vectors` a row a token.
+  [[nodiscard]] std::vector<float> logits(std::span<const std::string_view> texts) const;
+  // The first text is the one cut into windows; the second, such as an aspect, is in each.
+  [[nodiscard]] std::vector<float> logits(std::span<const Pair> pairs) const;
+  [[nodiscard]] std::vector<float> embeddings(std::span<const std::string_view> texts) const;
+  [[nodiscard]] std::vector<float> token_vectors(std::string_view text) const;
+
+ private:
+  // `second` may be null.
+  [[nodiscard]] Sequences windows(std::string_view text, const std::string_view* second) const;
+  // Runs `network(sequences)`, which gives a row a sequence, over the windows of `count` texts.
+  template <typename MakeWindows, typename Network>
+  [[nodiscard]] std::vector<float> average(std::size_t count, std::size_t width, MakeWindows make_windows, Network network) const;
+
+  std::unique_ptr<const SubwordTokeniser> tokeniser_;
+  PoolingConfig pooling_;
+  std::unique_ptr<const Encoder> encoder_;
+  std::unique_ptr<const Operations> operations_;
+  std::uint64_t fingerprint_ = 0;
+};
+
+}  // namespace doxa
