@@ -25,7 +25,7 @@ class StateDict {
   [[nodiscard]] Storages storages() const {
     Storages found;
     for (const Value* reference : pickle_.persistent_values()) {
-      const auto [key, storage] = read_storage(*reference);
+      const auto [key, storage] = read_storage(reference);
       const Storage& first = found.try_emplace(key, storage).first->second;
       require(first.size == storage.size && (first.type == storage.type || first.size == 0));
     }
@@ -38,8 +38,8 @@ class StateDict {
     StoredTensors found;
     for (std::size_t i = 0; i < root.items.size(); i += 2) {
       if (root.items[i + 1]->kind != Kind::call) continue;
-      const std::string& name = as(Kind::string, *root.items[i]).text;
-      require(found.emplace(name, read_tensor(*root.items[i + 1], located)).second);
+      const std::string& name = as(Kind::string, root.items[i]).text;
+      require(found.emplace(name, read_tensor(root.items[i + 1], located)).second);
     }
     return found;
   }
@@ -49,52 +49,52 @@ class StateDict {
     if (!condition) file_->damaged("its description of a tensor is malformed");
   }
 
-  [[nodiscard]] const Value& as(Kind kind, const Value& value) const {
-    require(value.kind == kind);
-    return value;
+  [[nodiscard]] const Value& as(Kind kind, const Value* value) const {
+    require(value->kind == kind);
+    return *value;
   }
 
   // The arguments of a call, or the fields of a reference.
-  [[nodiscard]] const std::vector<const Value*>& fields(Kind kind, const Value& value,
+  [[nodiscard]] const std::vector<const Value*>& fields(Kind kind, const Value* value,
                                                         std::size_t at_least) const {
-    const Value& tuple = as(Kind::sequence, *as(kind, value).items.front());
+    const Value& tuple = as(Kind::sequence, as(kind, value).items.front());
     require(tuple.items.size() >= at_least);
     return tuple.items;
   }
 
-  [[nodiscard]] std::size_t size(const Value& value) const {
+  [[nodiscard]] std::size_t size(const Value* value) const {
     require(as(Kind::integer, value).integer >= 0);
-    return static_cast<std::size_t>(value.integer);
+    return static_cast<std::size_t>(value->integer);
   }
 
-  [[nodiscard]] std::vector<std::size_t> sizes(const Value& value) const {
+  [[nodiscard]] std::vector<std::size_t> sizes(const Value* value) const {
     std::vector<std::size_t> result;
-    for (const Value* item : as(Kind::sequence, value).items) result.push_back(size(*item));
+    for (const Value* item : as(Kind::sequence, value).items) result.push_back(size(item));
     return result;
   }
 
   // ("storage", type, key, device, size), and in the older form a view that is now always None.
-  [[nodiscard]] std::pair<std::string, Storage> read_storage(const Value& reference) const {
+  [[nodiscard]] std::pair<std::string, Storage> read_storage(const Value* reference) const {
     const auto& id = fields(Kind::persistent, reference, 5);
     const ElementType* type =
-        find_element_type(&ElementType::torch_storage, as(Kind::global, *id[1]).text);
+        find_element_type(&ElementType::torch_storage, as(Kind::global, id[1]).text);
     require(id[0]->text == "storage" && type != nullptr);
     if (id.size() > 5 && id[5]->kind != Kind::none) file_->unsupported("views of storages");
-    return {as(Kind::string, *id[2]).text, {.type = type, .size = size(*id[4])}};
+    return {as(Kind::string, id[2]).text, {.type = type, .size = size(id[4])}};
   }
 
   // (storage, start, shape, strides, requires_grad, hooks, flags), perhaps inside a parameter.
-  [[nodiscard]] StoredTensor read_tensor(const Value& value, const Storages& located) const {
-    const Value& call =
-        value.text.ends_with("_rebuild_parameter") ? *fields(Kind::call, value, 1)[0] : value;
+  [[nodiscard]] StoredTensor read_tensor(const Value* value, const Storages& located) const {
+    const Value* call =
+        value->text.ends_with("_rebuild_parameter") ? fields(Kind::call, value, 1)[0] : value;
     const auto& arguments = fields(Kind::call, call, 4);
-    require(call.text.starts_with("torch._utils._rebuild_tensor"));
+    require(call->text.starts_with("torch._utils._rebuild_tensor"));
     if (arguments.size() > 6 && !arguments[6]->items.empty()) {
       file_->unsupported("a tensor that is marked as negated");
     }
     return {*file_,
-            located.at(read_storage(*arguments[0]).first),
-            {size(*arguments[1]), sizes(*arguments[2]), sizes(*arguments[3])}};
+            located.at(read_storage(arguments[0]).first),
+            {size(arguments[1]), sizes(arguments[2]), sizes(arguments[3])}};
   }
 
   const WeightFile* file_;
