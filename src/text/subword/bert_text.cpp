@@ -14,8 +14,8 @@
 namespace doxa {
 namespace {
 
-constexpr int category_version = 8;
-constexpr int decomposition_version = 9;
+constexpr unsigned category_version = 8;
+constexpr unsigned decomposition_version = 9;
 
 // As Unicode 8 had it. These few have since moved into or out of a category that matters here.
 std::uint32_t category_of(UChar32 character) {

@@ -29,7 +29,7 @@ void for_each_cluster(std::string_view text, Visit visit) {
       icu::BreakIterator::createCharacterInstance(icu::Locale::getRoot(), status));
   // Kept per thread, or ICU would allocate its buffers each time.
   thread_local const icu::LocalUTextPointer source(utext_openUTF8(nullptr, "", 0, &status));
-  utext_openUTF8(source.getAlias(), text.data(), std::ssize(text), &status);
+  utext_openUTF8(source.getAlias(), text.data(), static_cast<std::int64_t>(text.size()), &status);
   if (breaks) breaks->setText(source.getAlias(), status);
   if (!breaks || U_FAILURE(status)) {
     throw std::runtime_error(std::string("Unicode segmentation failed: ") + u_errorName(status));

@@ -10,7 +10,7 @@
 namespace doxa {
 namespace {
 
-constexpr int pattern_version = 16;
+constexpr unsigned pattern_version = 16;
 
 enum class Kind : std::uint8_t { letter, number, space, other };
 

@@ -77,7 +77,8 @@ class Reader {
         splitter_(root, "pre_tokenizer", "pretokenizers", path) {}
 
   TokeniserParts read() {
-    TokeniserParts parts{.segmenter = read_segmenter()};
+    TokeniserParts parts;
+    parts.segmenter = read_segmenter();
     normaliser_.refuse_the_rest();
     splitter_.refuse_the_rest();
     if (const auto added = find_field(root_, "added_tokens")) {
