@@ -26,7 +26,8 @@ class Population:
     """A fully labelled set, with a group for every row and perhaps a time."""
 
     def __init__(self, rows: pd.DataFrame) -> None:
-        self.labels = rows.label.to_numpy(str)
+        self.labels = rows.label.tolist()
+        self.is_class = {name: (rows.label == name).to_numpy() for name in set(self.labels)}
         self.groups = rows.group.to_numpy(str)
         self.times = rows.time.to_numpy(str) if "time" in rows else None
         columns = [name for name in ("text", "group", "time") if name in rows]
@@ -79,7 +80,7 @@ def one_draw(population: Population, seed: int) -> list[Outcome]:
         return outcomes
     for level, name, shares, rows in population.slices(summary):
         for label, share in shares.items():
-            truth = np.mean(population.labels[rows] == label)
+            truth = np.count_nonzero(population.is_class[label] & rows) / np.count_nonzero(rows)
             covered = share["low"] is not None and share["low"] <= truth <= share["high"]
             outcomes.append((level, f"{name} {label}".strip(), float(covered)))
     for label, share in summary["shares"].items():
@@ -94,7 +95,7 @@ def simulate(rows: pd.DataFrame) -> dict[str, dict[str, float]]:
     """Mean percentages, by measure and cell."""
     values: dict[str, dict[str, list[float]]] = defaultdict(lambda: defaultdict(list))
     with ProcessPoolExecutor() as pool:
-        for outcomes in pool.map(partial(one_draw, Population(rows)), range(DRAWS), chunksize=25):
+        for outcomes in pool.map(partial(one_draw, Population(rows)), range(DRAWS), chunksize=100):
             for measure, cell, value in outcomes:
                 values[measure][cell].append(100 * value)
     return {name: {cell: mean(v) for cell, v in cells.items()} for name, cells in values.items()}

@@ -134,3 +134,10 @@ def test_a_users_word_list(content):
 def test_a_bad_word_list_is_refused_by_row():
     Path("words.txt").write_text("good\t2\nbad\tminus two\n")
     assert "row 2" in refusal("score", "--string", "x", "-m", "lexicon:words.txt")
+
+
+def test_a_word_list_with_more_columns_is_not_guessed_at():
+    Path("named.csv").write_text("word,freq,valence\nbad,90,-2\n")
+    assert score_texts(["bad"], "-m", "lexicon:named.csv")[0]["prediction"] == "negative"
+    Path("flags.txt").write_text("abandon\tnegative\t1\nabandon\tpositive\t0\n")
+    assert "which column" in refusal("score", "--string", "x", "-m", "lexicon:flags.txt")

@@ -75,6 +75,8 @@ def test_it_fits_a_phone_and_a_sheet_of_paper(browser, width, media):
     page, _ = open_report(browser, EXAMPLE, "--by", "line", width=width)
     page.emulate_media(media=media)
     assert page.evaluate("document.documentElement.scrollWidth") <= width
+    headline_table = page.locator("header .table")
+    assert headline_table.evaluate("box => box.scrollWidth <= box.clientWidth")
     faults = page.evaluate("""[...document.querySelectorAll('svg text')].filter(text => {
         const box = text.getBoundingClientRect();
         const frame = text.closest('svg').getBoundingClientRect();

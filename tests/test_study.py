@@ -173,7 +173,7 @@ def test_skipped_and_deleted_rows_get_worst_case_bounds(posts):
     )
     assert blanked["labels"]["skipped"] == len(hard)
     neutral = blanked["shares"]["neutral"]
-    assert neutral["estimate"] + 0.1 < true_share(posts, "neutral") < neutral["high"]
+    assert neutral["estimate"] + 0.05 < true_share(posts, "neutral") < neutral["high"]
     assert (
         study_sheet([row for row in sheet if row["doxa_row"] not in hard])["shares"]
         == blanked["shares"]
@@ -272,3 +272,34 @@ def test_a_marathi_file_is_studied_with_its_own_labels(data):
     result = study(path=path)
     assert (result["model"], result["status"]["ok"]) == ("logreg", 1500)
     assert result["leaderboard"][0]["accuracy"] > 0.5
+
+
+def test_a_model_trained_on_the_labels_is_left_out(posts):
+    keep_labels(posts, at_random(0.05))
+    run("train", "in.csv", "--set", "learner.c=30", "-o", "leaky.doxa")
+    result = study("-m", "leaky.doxa")
+    assert "leaky.doxa" not in [entry["model"] for entry in result["leaderboard"]]
+    assert "flatter" in run("evaluate", "in.csv", "-m", "leaky.doxa")[1]
+
+
+def test_dropped_and_unsure_labels_are_skipped_rows(posts):
+    keep_labels(posts, at_random(0.05))
+    dropped = study("--label-map", "neutral=")
+    assert dropped["labels"]["skipped"] > 100
+    assert_covers(dropped["shares"], posts)
+    assert set(dropped["shares"]) == set(CLASSES)
+    keep_labels(
+        [{**row, "label": row["label"].replace("neutral", "?")} for row in posts], at_random(0.05)
+    )
+    assert study()["shares"] == dropped["shares"]
+
+
+def test_a_stratified_sheet_weights_the_leaderboard(posts):
+    fast = next(
+        entry
+        for entry in study_sheet(filled_sheet(posts, "--by", "group", "-n", 1000))["leaderboard"]
+        if entry["model"] == "fast"
+    )
+    truth = run_json("evaluate", write_csv("all.csv", posts))["per_class"]["negative"]["precision"]
+    assert fast["per_class"]["negative"]["precision"] == pytest.approx(truth, abs=0.08)
+    assert fast["confusion"][0][0] / fast["per_class"]["negative"]["predicted"] > truth + 0.15

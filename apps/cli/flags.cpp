@@ -64,7 +64,7 @@ std::map<std::string_view, Declare> declarations(Arguments& values) {
       {"label-map", option("--label-map", input.label_map, "MAP",
                            "What the labels mean, as in 0=negative,4=positive")},
       {"date-format", option("--date-format", input.date_format, "ORDER",
-                             "dmy or mdy, for dates such as 01/02/2024")},
+                             "dmy, mdy or ymd, for dates such as 01/02/2024")},
       {"language", option("--language", input.language, "CODE",
                           "The language of every text, such as en; skips detection")},
       {"format", option("--format", input.read.format, "FORMAT",

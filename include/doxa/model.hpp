@@ -21,6 +21,8 @@ struct ModelInfo {
   bool has_probabilities = false;
   // The only language that the model can read ("en"), or empty for no limit.
   std::string language{};
+  // Sorted hashes of texts that it was trained on, where those are known.
+  std::vector<std::uint32_t> training_keys{};
 };
 
 struct Predictions {

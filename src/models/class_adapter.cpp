@@ -16,7 +16,8 @@ class AdaptedModel final : public Model {
   AdaptedModel(std::shared_ptr<const Model> model, const std::vector<std::string>& classes)
       : model_(std::move(model)), info_(model_->info()) {
     info_.classes = classes;
-    if (info_.has_probabilities) info_ = probability_model_info(classes, info_.language);
+    if (info_.has_probabilities)
+      info_.value_names = probability_model_info(classes, "").value_names;
     for (const std::string& name : classes)
       sources_.push_back(find_class(model_->info().classes, name));
   }
@@ -68,11 +69,12 @@ class AdaptedModel final : public Model {
 
 }  // namespace
 
-std::vector<std::string> task_classes(const std::vector<std::string>& label_classes) {
+std::vector<std::string> task_classes(const std::vector<std::string>& label_classes,
+                                      bool may_lack_neutral) {
   const bool standard =
       shared_classes({.classes = standard_classes()}, label_classes) == label_classes.size();
   const bool two_poles = label_classes == std::vector<std::string>{"negative", "positive"};
-  return standard && !two_poles ? standard_classes() : label_classes;
+  return standard && (may_lack_neutral || !two_poles) ? standard_classes() : label_classes;
 }
 
 std::size_t shared_classes(const ModelInfo& info, const std::vector<std::string>& classes) {

@@ -9,9 +9,10 @@
 // Puts a model's answers in terms of the classes of someone's labels.
 namespace doxa {
 
-// The classes that labels imply. Negative and positive alone are a two-class task; any other part
-// of the standard three is taken for a sample that missed a class.
-std::vector<std::string> task_classes(const std::vector<std::string>& label_classes);
+// The classes that labels imply. Part of the standard three is taken for a sample that missed a
+// class, except that negative and positive alone are a two-class task unless `may_lack_neutral`.
+std::vector<std::string> task_classes(const std::vector<std::string>& label_classes,
+                                      bool may_lack_neutral);
 
 std::size_t shared_classes(const ModelInfo& info, const std::vector<std::string>& classes);
 

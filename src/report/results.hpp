@@ -25,6 +25,7 @@ struct Evaluation {
 
 struct Contender {
   std::string name;
+  bool trained_here = false;
   Metrics metrics;
   double share_variance = 0;  // As a fraction of what the labels alone would leave.
 };

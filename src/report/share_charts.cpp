@@ -43,12 +43,39 @@ void draw_panel_title(Svg& svg, const StudyResult& study, std::size_t k, bool co
            {.anchor = "end"});
 }
 
-double seconds(Time time) { return static_cast<double>(time.time_since_epoch().count()); }
+// Periods side by side. A gap is at most two periods wide, so one stray date cannot squeeze the
+// rest.
+class TimeAxis {
+ public:
+  TimeAxis(const std::vector<Slice>& periods, double left, double right)
+      : periods_(periods), places_{0} {
+    for (std::size_t i = 1; i < periods.size(); ++i) {
+      const auto gap = std::chrono::duration<double>(periods[i].start - periods[i - 1].end) /
+                       (periods[i].end - periods[i].start);
+      places_.push_back(places_.back() + 1 + std::min(gap, 2.0));
+    }
+    scale_ = {0, places_.back() + 1, left, right};
+  }
+
+  [[nodiscard]] double start_of(const Slice& slice) const {
+    return scale_(
+        places_[std::ranges::find(periods_, slice.start, &Slice::start) - periods_.begin()]);
+  }
+  [[nodiscard]] double end_of(const Slice& slice) const {
+    return scale_(places_[std::ranges::find(periods_, slice.end, &Slice::end) - periods_.begin()] +
+                  1);
+  }
+
+ private:
+  const std::vector<Slice>& periods_;
+  std::vector<double> places_;
+  Scale scale_{};
+};
 
 }  // namespace
 
 std::vector<std::size_t> charted_classes(const StudyResult& study) {
-  constexpr std::size_t most = 9;
+  constexpr std::size_t most = 12;
   std::vector<std::size_t> classes(study.overall.model_output.size());
   std::iota(classes.begin(), classes.end(), 0);
   std::ranges::stable_sort(classes, std::greater(),
@@ -137,26 +164,26 @@ Markup trend_chart(const StudyResult& study, const Trend& trend, std::size_t k) 
   }
   const std::vector<double> ticks = round_ticks(highest);
   const Scale y{0, ticks.back(), bottom, 30};
-  const Scale x{seconds(periods.front().start), seconds(periods.back().end), 40, panel_width - 4};
+  constexpr double left = 40;
+  constexpr double right = panel_width - 4;
+  const TimeAxis x(periods, left, right);
   for (const double tick : ticks) {
-    svg.line(x.to_low, y(tick), x.to_high, y(tick), grid_line);
-    svg.text(x.to_low - 5, y(tick) + 4, tick_label(tick), {.anchor = "end"});
+    svg.line(left, y(tick), right, y(tick), grid_line);
+    svg.text(left - 5, y(tick) + 4, tick_label(tick), {.anchor = "end"});
   }
-  svg.text(x.to_low, bottom + 17, periods.front().name);
-  svg.text(x.to_high, bottom + 17, periods.back().name, {.anchor = "end"});
+  svg.text(left, bottom + 17, periods.front().name);
+  svg.text(right, bottom + 17, periods.back().name, {.anchor = "end"});
 
   const std::string_view colour = class_colour(study.classes, k);
   for (const Slice& slice : merged) {
     const Share& share = slice.corrected.shares[k];
-    const double from = x(seconds(slice.start)) + 0.5;
-    const double to = std::max(from + 1, x(seconds(slice.end)) - 0.5);
+    const double from = x.start_of(slice) + 0.5;
+    const double to = std::max(from + 1, x.end_of(slice) - 0.5);
     svg.box(from, y(share.interval().high), to - from,
             y(share.interval().low) - y(share.interval().high), colour, 0.2);
     svg.line(from, y(share.estimate), to, y(share.estimate), colour, 2.5);
   }
-  const auto middle = [&](const Slice& slice) {
-    return x((seconds(slice.start) + seconds(slice.end)) / 2);
-  };
+  const auto middle = [&](const Slice& slice) { return (x.start_of(slice) + x.end_of(slice)) / 2; };
   for (std::size_t i = 1; i < periods.size() && merged.empty(); ++i) {
     if (periods[i].start != periods[i - 1].end) continue;  // A period without posts is a gap.
     svg.line(middle(periods[i - 1]), y(periods[i - 1].model_output[k]), middle(periods[i]),

@@ -46,6 +46,9 @@ Markup answer(const StudyResult& study) {
       details.add(
           R"(<p class="quiet">Counting a model's predictions gives biased shares. The corrected share removes that bias with the labels, and is usually more precise than the labels alone.</p>)");
     }
+    if (const std::size_t charted = charted_classes(study).size(); charted < study.classes.size()) {
+      details.add(R"(<p class="quiet">The charts show the {} largest classes.</p>)", charted);
+    }
     if (find_class(study.classes, "neutral") == no_class &&
         find_class(study.classes, "positive") != no_class) {
       details.add(
@@ -73,7 +76,7 @@ Markup models(const StudyResult& study) {
     html.add("<b>{}</b> stands behind the shares: it leaves the least variance. ",
              study.share_model);
   html.add(
-      R"(</p><div class="pair"><div>{}<p class="quiet">No model saw the label of a post that it was tested on. Brackets are 95% intervals; )"
+      R"(</p><div class="pair"><div>{}<p class="quiet">A model trained here is tested only on posts whose labels it did not see. Brackets are 95% intervals; )"
       R"(where they overlap widely, the order may be luck. “Variance left” compares the shares with the model's help to those from the labels alone.</p></div>{}</div>)",
       table(leaderboard_table(study)), figure(confusion_chart(study), "confusion", true));
   return section("Which model", html);
@@ -179,7 +182,7 @@ Markup set_aside(const StudyResult& study) {
              status_meaning(status), status, quotations(examples));
   }
   html = html.text().empty()
-             ? markup("<p>Nothing: all {} were labelled.</p>", counted(study.rows, "row"))
+             ? markup("<p>Nothing: all {} were classified.</p>", counted(study.rows, "row"))
              : markup(
                    "<p>These are among the {} of scored.csv, with no prediction, and are left out "
                    "of the shares.</p>{}",

@@ -49,7 +49,7 @@ Table shares_table(const StudyResult& study) {
 
 Table leaderboard_table(const StudyResult& study) {
   Table table{{"Model", "Macro recall", "Accuracy", "Macro F1", "Variance left"}};
-  for (const auto& [name, metrics, variance] : study.leaderboard) {
+  for (const auto& [name, trained_here, metrics, variance] : study.leaderboard) {
     table.push_back({name, with_interval(metrics.macro.recall), percent(metrics.accuracy.value),
                      percent(metrics.macro.f1.value), percent(variance, 0)});
   }

@@ -39,14 +39,22 @@ std::string selection_sentence(const StudyResult& study) {
   names.reserve(study.leaderboard.size());
   for (const Contender& contender : study.leaderboard) names.push_back("“" + contender.name + "”");
   const Metrics& best = study.leaderboard.front().metrics;
+  const bool trained = std::ranges::any_of(study.leaderboard, &Contender::trained_here);
+  // A bootstrap over a handful of rows understates the doubt.
+  const std::string figures =
+      best.rows < 30
+          ? ""
+          : fmt::format(" ({:.2f}, 95% bootstrap interval {:.2f} to {:.2f}; accuracy {:.2f})",
+                        best.macro.recall.value, best.macro.recall.interval.low,
+                        best.macro.recall.interval.high, best.accuracy.value);
   return fmt::format(
-      "We assessed {} on {}; a model trained on those labels was assessed by five-fold "
-      "cross-validation with "
-      "equal texts kept in one fold. “{}” had the highest macro-averaged recall ({:.2f}, 95% "
-      "bootstrap interval {:.2f} to "
-      "{:.2f}; accuracy {:.2f}) and classified the posts.",
-      listing(names), counted(best.rows, "labelled post"), study.model, best.macro.recall.value,
-      best.macro.recall.interval.low, best.macro.recall.interval.high, best.accuracy.value);
+      "We assessed {} on {}{}. “{}” had the highest macro-averaged recall{} and classified the "
+      "posts.",
+      listing(names), counted(best.rows, "labelled post"),
+      trained ? "; the model trained on those labels was assessed by five-fold cross-validation "
+                "with equal texts kept in one fold"
+              : "",
+      study.model, figures);
 }
 
 std::string estimation_sentences(const StudyResult& study) {
@@ -60,12 +68,19 @@ std::string estimation_sentences(const StudyResult& study) {
             ? ", because the labelled posts were not a random sample"
             : "");
   }
-  std::string text = fmt::format(
-      "Class shares among {} were estimated by prediction-powered inference (PPI++; Angelopoulos, "
-      "Duchi and Zrnic, 2023), "
-      "which combines the labels with the output of “{}”, with 95% Wilson intervals on the "
-      "effective sample size.",
-      unit_name(study), study.share_model);
+  std::string text =
+      labels.used == study.overall.rows
+          ? fmt::format(
+                "Class shares among {} are counts of the labels, with 95% Wilson intervals.",
+                unit_name(study))
+          : fmt::format(
+                "Class shares among {} were estimated by prediction-powered inference (PPI++; "
+                "Angelopoulos, "
+                "Duchi and Zrnic, 2023), "
+                "which combines the labels with the output of “{}”, with 95% Wilson intervals on "
+                "the "
+                "effective sample size.",
+                unit_name(study), study.share_model);
   if (labels.source == LabelSource::sheet) {
     text += labels.weighted ? " The labelled posts were a stratified random sample, weighted by "
                               "their inclusion probabilities."
@@ -94,7 +109,7 @@ std::string percent(double fraction, int decimals) {
 }
 
 std::string percent_range(Interval interval) {
-  return fmt::format("{:.1f} to {}", 100 * interval.low, percent(interval.high));
+  return fmt::format("{:.1f}–{}", 100 * interval.low, percent(interval.high));
 }
 
 std::string unit_name(const StudyResult& study) {

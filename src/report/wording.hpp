@@ -9,7 +9,7 @@
 namespace doxa {
 
 std::string percent(double fraction, int decimals = 1);
-// "58.1 to 66.0%".
+// "58.1–66.0%".
 std::string percent_range(Interval interval);
 // "posts" or "distinct texts".
 std::string unit_name(const StudyResult& study);

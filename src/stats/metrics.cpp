@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <random>
+#include <tuple>
 #include <utility>
 
 #include "base/parallel.hpp"
@@ -31,6 +33,7 @@ Interval percentile_interval(std::vector<double> values) {
 struct Cell {
   std::size_t truth;
   std::size_t predicted;
+  double weight;
   std::size_t count;
 };
 
@@ -59,12 +62,15 @@ std::vector<Measure*> measures_of(Metrics& metrics) {
   return measures;
 }
 
-std::vector<double> values_of(std::span<const Cell> cells, std::size_t classes, double rows) {
+std::vector<double> values_of(std::span<const Cell> cells, std::size_t classes) {
+  double rows = 0;
+  for (const Cell& cell : cells) rows += cell.weight * static_cast<double>(cell.count);
   std::vector<Outcomes> outcomes(classes + 1, {.rows = rows});
-  for (const auto [truth, predicted, count] : cells) {
-    outcomes[truth].actual += static_cast<double>(count);
-    outcomes[predicted].predicted += static_cast<double>(count);
-    if (truth == predicted) outcomes[truth].hits += static_cast<double>(count);
+  for (const auto [truth, predicted, weight, count] : cells) {
+    const double amount = weight * static_cast<double>(count);
+    outcomes[truth].actual += amount;
+    outcomes[predicted].predicted += amount;
+    if (truth == predicted) outcomes[truth].hits += amount;
   }
   outcomes.pop_back();
 
@@ -192,29 +198,28 @@ std::vector<Measure> bootstrap(const std::vector<double>& values, std::size_t co
 }  // namespace
 
 Metrics classification_metrics(std::span<const ClassId> truth, std::span<const ClassId> predicted,
-                               std::size_t classes, std::uint64_t seed) {
+                               std::size_t classes, std::uint64_t seed,
+                               std::span<const double> weights) {
   Metrics metrics;
+  std::map<std::tuple<std::size_t, std::size_t, double>, std::size_t> alike;
   metrics.rows = truth.size();
   metrics.confusion.assign(classes, std::vector<std::size_t>(classes + 1));
   metrics.classes.resize(classes);
   for (std::size_t row = 0; row < truth.size(); ++row) {
-    ++metrics.confusion[truth[row]][predicted[row] == no_class ? classes : predicted[row]];
+    const std::size_t said = predicted[row] == no_class ? classes : predicted[row];
+    ++metrics.confusion[truth[row]][said];
+    ++alike[{truth[row], said, weights.empty() ? 1 : weights[row]}];
     ++metrics.classes[truth[row]].support;
     ++(predicted[row] == no_class ? metrics.unpredicted
                                   : metrics.classes[predicted[row]].predicted);
   }
   std::vector<Cell> cells;
-  for (std::size_t actual = 0; actual < classes; ++actual) {
-    for (std::size_t said = 0; said <= classes; ++said) {
-      if (const std::size_t count = metrics.confusion[actual][said])
-        cells.push_back({actual, said, count});
-    }
-  }
-  const auto rows = static_cast<double>(truth.size());
-  const std::vector<Measure> measured =
-      bootstrap(values_of(cells, classes, rows), replicates, seed, [&](Random& random) {
-        return values_of(resample(cells, truth.size(), random), classes, rows);
-      });
+  cells.reserve(alike.size());
+  for (const auto& [kind, count] : alike)
+    cells.push_back({get<0>(kind), get<1>(kind), get<2>(kind), count});
+  const std::vector<Measure> measured = bootstrap(
+      values_of(cells, classes), replicates, seed,
+      [&](Random& random) { return values_of(resample(cells, truth.size(), random), classes); });
   const std::vector<Measure*> measures = measures_of(metrics);
   for (std::size_t i = 0; i < measures.size(); ++i) *measures[i] = measured[i];
   return metrics;

@@ -45,9 +45,10 @@ struct Metrics {
   std::optional<Measure> roc_auc;  // The mean over classes.
 };
 
-// `predicted` may hold no_class.
+// `predicted` may hold no_class. Any `weights` apply to the measures, not to the counts.
 Metrics classification_metrics(std::span<const ClassId> truth, std::span<const ClassId> predicted,
-                               std::size_t classes, std::uint64_t seed);
+                               std::size_t classes, std::uint64_t seed,
+                               std::span<const double> weights = {});
 
 // `evidence` has, row by row, a number for each class that grows with its likelihood.
 // Rows where it is NaN are left out.

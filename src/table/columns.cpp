@@ -87,6 +87,12 @@ std::optional<std::size_t> obvious_column(const InputTable& table, Role role) {
     if (column_fit >= best_fit) best.push_back(column);
     best_fit = std::max(best_fit, column_fit);
   }
+  for (const std::string& name : table.columns()) {
+    if (best.empty() && role == Role::time && name_rank(name, role) >= NameRank::likely) {
+      note(fmt::format("Column {} is not used: it does not hold times that Doxa can read.",
+                       quote(name)));
+    }
+  }
   if (best.empty()) return std::nullopt;
   const auto& names = table.columns();
   // Exports often hold one time twice, as a number and as a date.

@@ -45,6 +45,11 @@ std::unique_ptr<PeekedSource> open_decompressed(const std::string& path) {
 }
 
 void refuse_other_formats(std::string_view head, const std::string& name) {
+  if (head.starts_with("window.YTD.") || head.starts_with("<?xml") || head.starts_with("%PDF-")) {
+    throw InputError({.file = name,
+                      .cause = "is an X archive, XML or a PDF, which Doxa cannot read",
+                      .remedy = "convert it to CSV or JSON Lines"});
+  }
   if (head.starts_with("PK\x03\x04") || head.starts_with("\xD0\xCF\x11\xE0")) {
     throw InputError({.file = name,
                       .cause = "is a spreadsheet workbook or a zip archive, which Doxa cannot read",
@@ -84,6 +89,10 @@ std::unique_ptr<TableReader> open_reader(const std::string& path, const ReadOpti
     if (!format) note("Reading " + name + " as one text a line; --format csv reads it as a table.");
   } else if (!layout.has_header && !options.header) {
     note("The first row of " + name + " looks like data; --header reads it as column names.");
+  }
+  if (layout.has_header && layout.delimiter == '\n' && !options.header &&
+      !text->head().starts_with("text")) {
+    note("The first line of " + name + " is taken for a heading; --no-header reads it as a text.");
   }
   return read_delimited(std::move(text), layout, name);
 }

@@ -10,6 +10,7 @@
 #include "base/hash_table.hpp"
 #include "base/progress.hpp"
 #include "base/strings.hpp"
+#include "base/unicode.hpp"
 #include "doxa/error.hpp"
 
 namespace doxa {
@@ -20,7 +21,9 @@ struct Value {
   std::string name;  // The class that it stands for; empty for "no label".
   std::size_t first_row = 0;
   std::size_t count = 0;
+  ClassId id = no_class;
   bool mapped = false;
+  bool is_gap = false;  // Nothing was written, or only a placeholder.
 };
 
 using Values = std::map<std::string, Value>;  // By key_of.
@@ -28,16 +31,17 @@ using Mapping = std::map<std::string, std::string>;
 
 // What spellings of one label share: "Positive " and "POS", or "4" and "4.0".
 std::string key_of(std::string_view label) {
-  std::string key = to_lower(trim(label));
+  std::string key = folded_name(label);
   if (const auto standard = standard_class(key)) return std::string(*standard);
-  if (is_listed(key, "na n/a #n/a nan null")) return "";
+  if (is_listed(key, "na n/a #n/a nan null unlabeled unlabelled todo tbd")) return "";
   const auto number = parse_decimal(key);
   return number ? fmt::format("{}", *number + 0.0) : key;
 }
 
 std::string name_of(std::string_view label) {
-  const std::string key = key_of(label);
-  return key == to_lower(trim(label)) && !standard_class(key) ? std::string(trim(label)) : key;
+  std::string key = key_of(label);
+  if (is_listed(key, "? ?? ??? skip skipped unsure")) return "";
+  return key == folded_name(label) && !standard_class(key) ? std::string(trim(label)) : key;
 }
 
 Mapping parse_mapping(std::string_view text) {
@@ -62,6 +66,15 @@ void rename_values(const Mapping& mapping, Values& values) {
   }
 }
 
+// A dash is a gap, unless it is the opposite of a plus.
+void read_signs(Values& values) {
+  if (values.contains("+")) {
+    rename_values(parse_mapping("+=positive,-=negative"), values);
+  } else if (const auto dash = values.find("-"); dash != values.end()) {
+    dash->second = {.name = "", .is_gap = true};
+  }
+}
+
 std::vector<std::string> unmapped_numbers(const Values& values) {
   std::vector<std::string> numbers;
   for (const auto& [key, value] : values) {
@@ -73,7 +86,9 @@ std::vector<std::string> unmapped_numbers(const Values& values) {
 void map_numbers(Values& values, bool user_mapped, const std::string& file) {
   const std::vector<std::string> numbers = unmapped_numbers(values);
   const std::string found = join(numbers, " ");
-  const bool all_numbers = numbers.size() + values.count("") == values.size();
+  const bool all_numbers = std::ranges::all_of(values, [](const auto& entry) {
+    return !entry.second.mapped && (entry.second.name.empty() || parse_number(entry.first));
+  });
   // Many numbers are the names of topics or grades, and have no polarity to get wrong.
   if (numbers.empty() || (all_numbers && numbers.size() > 5)) return;
 
@@ -125,7 +140,7 @@ std::optional<std::string> meant_instead(const std::string& key, const Values& v
 
 void refuse_typos(const Values& values, const std::string& file) {
   for (const auto& [key, value] : values) {
-    if (value.mapped || standard_class(key)) continue;
+    if (value.mapped || value.name.empty() || standard_class(key)) continue;
     if (const auto meant = meant_instead(key, values)) {
       throw InputError({.file = file,
                         .row = value.first_row,
@@ -162,7 +177,8 @@ Labels read_labels(std::span<const std::string_view> cells, const std::string& l
   for (std::size_t row = 0; row < cells.size(); ++row) {
     Value*& value = of_spelling[hash_word(cells[row])];
     if (value == nullptr) {
-      const Value first{.name = name_of(cells[row]), .first_row = row + 1};
+      const Value first{
+          .name = name_of(cells[row]), .first_row = row + 1, .is_gap = key_of(cells[row]).empty()};
       value = &values.try_emplace(key_of(cells[row]), first).first->second;
     }
     ++value->count;
@@ -175,6 +191,7 @@ Labels read_labels(std::span<const std::string_view> cells, const std::string& l
   }
 
   if (label_map != "keep") {
+    read_signs(values);
     if (!label_map.empty()) rename_values(parse_mapping(label_map), values);
     map_numbers(values, !label_map.empty(), file);
     refuse_typos(values, file);
@@ -185,12 +202,19 @@ Labels read_labels(std::span<const std::string_view> cells, const std::string& l
     if (!value.name.empty()) labels.classes.push_back(value.name);
   }
   labels.classes = ordered_classes(labels.classes);
-  HashTable<ClassId> class_of;
-  of_spelling.for_each([&](std::uint64_t spelling, const Value* value) {
-    class_of[spelling] = find_class(labels.classes, value->name);
-  });
+  for (auto& [key, value] : values) value.id = find_class(labels.classes, value.name);
   labels.of_row.reserve(cells.size());
-  for (const std::string_view cell : cells) labels.of_row.push_back(class_of.get(hash_word(cell)));
+  for (const std::string_view cell : cells) {
+    const Value& value = *of_spelling.get(hash_word(cell));
+    if (value.id == no_class && !value.is_gap)
+      labels.undecided_rows.push_back(labels.of_row.size());
+    labels.of_row.push_back(value.id);
+  }
+  if (label_map.empty() && labels.classes.size() > 2 && standard_class(labels.classes[1]) &&
+      !standard_class(labels.classes.back())) {
+    note("The classes are " + quote_all(labels.classes) +
+         "; --label-map merges or drops any of them.");
+  }
   return labels;
 }
 

@@ -13,7 +13,9 @@ namespace doxa {
 
 struct Labels {
   std::vector<std::string> classes;
-  std::vector<ClassId> of_row;  // no_class where the cell is empty.
+  std::vector<ClassId> of_row;  // no_class where there is no label.
+  // Of those, the rows that someone looked at: marked as unsure, or dropped by the label map.
+  std::vector<std::size_t> undecided_rows{};
 
   // Renumbers the rows for a list that holds every present class.
   void adopt_classes(const std::vector<std::string>& wider);

@@ -98,7 +98,10 @@ bool is_value(std::string_view cell) {
 bool looks_like_header(std::span<const Row> rows) {
   if (rows.empty() || names_a_role(rows[0])) return true;
   const std::vector<std::string_view>& first = rows[0].cells;
-  if (first.size() == 1) return std::ranges::count(first[0], ' ') < 2 || first[0].ends_with('?');
+  if (first.size() == 1)
+    return first[0].ends_with('?') || std::ranges::count(first[0], ' ') == 0 ||
+           (name_rank(first[0], Role::text) != NameRank::none &&
+            std::ranges::count(first[0], ' ') == 1);
   if (first.back() == std::to_string(first.size() - 1) && first[0] == "0") return true;  // pandas
   if (rows.size() < 2) return std::ranges::none_of(first, is_value);
   for (std::size_t i = 0; i < std::min(first.size(), rows[1].cells.size()); ++i) {

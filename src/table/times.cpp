@@ -1,5 +1,7 @@
 #include "table/times.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -18,6 +20,7 @@ class DateParts {
  public:
   bool read(std::string_view text) {
     text_ = text;
+    starts_with_two_digits_ = text.size() > 1 && is_digit(text[1]);
     while (!text_.empty()) {
       if (!read_part()) return false;
     }
@@ -32,8 +35,11 @@ class DateParts {
     std::array<int, 3> date{};  // Year, month, day.
     if (month_ != 0) {
       date = first > 31 ? std::array{first, month_, second} : std::array{second, month_, first};
-    } else if (first > 31) {
+    } else if (first > 31 ||
+               (order == DateOrder::year_first && third <= 31 && starts_with_two_digits_)) {
       date = {first, second, third};
+    } else if (order == DateOrder::year_first) {
+      return std::nullopt;
     } else {
       date = order == DateOrder::day_first ? std::array{third, second, first}
                                            : std::array{third, first, second};
@@ -125,6 +131,7 @@ class DateParts {
   std::array<int, 3> numbers_{};
   std::size_t count_ = 0;
   int month_ = 0;  // Only when written as a word.
+  bool starts_with_two_digits_ = false;
   bool has_clock_ = false;
   int hour_ = 0;
   int minute_ = 0;
@@ -164,8 +171,14 @@ Reading read_in_order(std::span<const std::string_view> cells, DateOrder order) 
 }  // namespace
 
 std::optional<Time> parse_time(std::string_view text, DateOrder order) {
-  if (const auto number = parse_number(text)) return from_unix_time(*number);
   DateParts parts;
+  if (const auto number = parse_number(text)) {
+    if (*number < 19'000'101 || *number > 21'000'101 || text.size() != 8)
+      return from_unix_time(*number);
+    return parts.read(fmt::format("{}-{}-{}", text.substr(0, 4), text.substr(4, 2), text.substr(6)))
+               ? parts.time(order)
+               : std::nullopt;
+  }
   return text.size() <= 64 && parts.read(trim(text)) ? parts.time(order) : std::nullopt;
 }
 
@@ -176,24 +189,25 @@ bool is_written_date(std::string_view text) {
 
 std::vector<Time> read_times(std::span<const std::string_view> cells,
                              const std::string& date_format, const std::string& file) {
-  if (!date_format.empty() && date_format != "dmy" && date_format != "mdy") {
+  constexpr std::array<std::string_view, 3> order_names{"dmy", "mdy", "ymd"};
+  const std::optional<std::size_t> given = index_of(order_names, date_format);
+  if (!date_format.empty() && !given) {
     throw InputError("there is no date format " + quote(date_format),
-                     "use --date-format dmy for day first, or mdy for month first");
+                     "use dmy, mdy or ymd, for the order of day, month and year");
   }
-  Reading first =
-      read_in_order(cells, date_format == "mdy" ? DateOrder::month_first : DateOrder::day_first);
-  if (date_format.empty()) {
-    Reading second = read_in_order(cells, DateOrder::month_first);
-    if (!first.first_failure && !second.first_failure && first.times != second.times) {
-      const auto row = std::ranges::mismatch(first.times, second.times).in1 - first.times.begin();
-      throw InputError({.file = file,
-                        .row = static_cast<std::size_t>(row) + 1,
-                        .cause = quote(cells[row]) + " could have its day or its month first",
-                        .remedy = "pass --date-format dmy or --date-format mdy"});
+  Reading first = read_in_order(cells, static_cast<DateOrder>(given.value_or(0)));
+  for (std::size_t order = 1; order < order_names.size() && !given; ++order) {
+    Reading other = read_in_order(cells, static_cast<DateOrder>(order));
+    if (!first.first_failure && !other.first_failure && first.times != other.times) {
+      const auto row = std::ranges::mismatch(first.times, other.times).in1 - first.times.begin();
+      throw InputError(
+          {.file = file,
+           .row = static_cast<std::size_t>(row) + 1,
+           .cause = "the order of day, month and year in " + quote(cells[row]) + " is not clear",
+           .remedy = "pass --date-format dmy, mdy or ymd"});
     }
-    if (second.first_failure.value_or(cells.size()) > first.first_failure.value_or(cells.size())) {
-      first = std::move(second);
-    }
+    if (other.first_failure.value_or(cells.size()) > first.first_failure.value_or(cells.size()))
+      first = std::move(other);
   }
   if (const auto row = first.first_failure) {
     throw InputError(

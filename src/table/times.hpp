@@ -14,7 +14,7 @@ using Time = std::chrono::sys_seconds;
 inline constexpr Time no_time = Time::min();
 
 // How to read 01/02/2024.
-enum class DateOrder : std::uint8_t { day_first, month_first };
+enum class DateOrder : std::uint8_t { day_first, month_first, year_first };
 
 // ISO 8601, Twitter's and e-mail's forms, day- or month-first dates, and Unix time in seconds or
 // finer. A time without a zone is taken as UTC.
@@ -23,8 +23,8 @@ std::optional<Time> parse_time(std::string_view text, DateOrder order);
 // Whether the text is a date in some order, and not a mere number.
 bool is_written_date(std::string_view text);
 
-// A whole column; no_time for an empty cell. `date_format` is "dmy", "mdy" or empty, in which
-// case the dates themselves must settle the order.
+// A whole column; no_time for an empty cell. `date_format` is "dmy", "mdy", "ymd" or empty, in
+// which case the dates themselves must settle the order.
 std::vector<Time> read_times(std::span<const std::string_view> cells,
                              const std::string& date_format, const std::string& file);
 

@@ -1,14 +1,11 @@
 #include "text/normalise.hpp"
 
-#include <unicode/bytestream.h>
-#include <unicode/normalizer2.h>
-
 #include <array>
 #include <charconv>
-#include <stdexcept>
 
 #include "base/byte_block.hpp"
 #include "base/strings.hpp"
+#include "base/unicode.hpp"
 #include "text/utf8.hpp"
 
 namespace doxa {
@@ -108,11 +105,13 @@ Decoded read_tag(std::string_view text) {
   return is_tag ? Decoded{' ', close + 1} : Decoded{};
 }
 
-Decoded read_character(std::string_view text) {
+enum class Tags : std::uint8_t { remove_all, remove_line_breaks };
+
+Decoded read_character(std::string_view text, Tags tags) {
   Decoded read;
   if (text[0] == '&') read = read_ampersand(text);
   if (text[0] == '\\') read = read_backslash(text);
-  if (text[0] == '<') read = read_tag(text);
+  if (text.starts_with(tags == Tags::remove_all ? "<" : "<br")) read = read_tag(text);
   if (read.size == 0) read.character = next_character(text, read.size);
   switch (read.character) {
     case U'’':
@@ -134,7 +133,7 @@ Decoded read_character(std::string_view text) {
 }
 
 // Returns whether the result is all ASCII. `text` must be padded.
-bool unescape(std::string_view text, std::string& out) {
+bool unescape(std::string_view text, Tags tags, std::string& out) {
   // Unicode's stream-safe limit: sorting a longer run of marks takes quadratic time.
   constexpr int most_marks = 30;
   out.clear();
@@ -153,7 +152,7 @@ bool unescape(std::string_view text, std::string& out) {
       text.remove_prefix(plain);
       marks = 0;
     }
-    const Decoded read = read_character(text);
+    const Decoded read = read_character(text, tags);
     text.remove_prefix(read.size);
     const bool is_mark =
         read.character >= 0x300 && (U_GET_GC_MASK(read.character) & (U_GC_M_MASK | U_GC_CF_MASK));
@@ -164,18 +163,15 @@ bool unescape(std::string_view text, std::string& out) {
   return ascii;
 }
 
-void fold(const std::string& text, std::string& out) {
-  UErrorCode status = U_ZERO_ERROR;
-  static const icu::Normalizer2* const folder = icu::Normalizer2::getNFKCCasefoldInstance(status);
-  out.clear();
-  icu::StringByteSink<std::string> sink(&out);
-  if (folder != nullptr) folder->normalizeUTF8(0, text, sink, nullptr, status);
-  if (folder == nullptr || U_FAILURE(status)) {
-    throw std::runtime_error(std::string("Unicode normalisation failed: ") + u_errorName(status));
-  }
-}
-
 }  // namespace
+
+std::string readable_text(std::string_view text) {
+  PaddedText padded;
+  padded.assign(text);
+  std::string readable;
+  unescape(padded.view(), Tags::remove_line_breaks, readable);
+  return readable;
+}
 
 bool Normaliser::lowercase_plain_text() {
   std::uint32_t special = 0;
@@ -191,11 +187,11 @@ bool Normaliser::lowercase_plain_text() {
 PaddedText& Normaliser::normalise(std::string_view text) {
   result_.assign(text);
   if (lowercase_plain_text()) return result_;
-  if (unescape(result_.view(), unescaped_)) {
+  if (unescape(result_.view(), Tags::remove_all, unescaped_)) {
     result_.assign(unescaped_);
     lowercase_plain_text();  // An entity may stand for a capital.
   } else {
-    fold(unescaped_, folded_);
+    fold_unicode(unescaped_, folded_);
     result_.assign(folded_);
   }
   return result_;

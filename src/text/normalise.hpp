@@ -7,6 +7,9 @@
 
 namespace doxa {
 
+// With entities, escapes and <br> decoded, for showing to a person.
+std::string readable_text(std::string_view text);
+
 // Brings the many ways of typing one text to one form: lower case, Unicode NFKC, plain
 // apostrophes, HTML entities and literal \u escapes decoded, HTML tags removed.
 // One per thread; it keeps its buffers between texts.

@@ -5,20 +5,15 @@
 #include "base/hash.hpp"
 #include "base/hash_table.hpp"
 #include "base/strings.hpp"
+#include "base/unicode.hpp"
 #include "doxa/error.hpp"
 #include "table/columns.hpp"
+#include "text/duplicates.hpp"
 
 namespace doxa {
 namespace {
 
 constexpr std::size_t most_groups = 30;
-
-std::string_view without_retweet_mark(std::string_view text) {
-  text = trim(text);
-  if (!text.starts_with("RT @")) return text;
-  const std::size_t end = text.find(' ', 4);
-  return end != std::string_view::npos && text[end - 1] == ':' ? trim(text.substr(end)) : text;
-}
 
 }  // namespace
 
@@ -39,7 +34,7 @@ void Corpus::read() {
   texts_ = column_of(batches_, text_column_);
   std::vector<std::uint64_t> keys;
   keys.reserve(rows());
-  for (const std::string_view text : texts_) keys.push_back(hash_bytes(without_retweet_mark(text)));
+  for (const std::string_view text : texts_) keys.push_back(text_key(text));
   fingerprint_ =
       hash_bytes({reinterpret_cast<const char*>(keys.data()), keys.size() * sizeof keys[0]});
 
@@ -93,7 +88,7 @@ Groups Corpus::groups(std::size_t column) const {
   HashTable<std::size_t> places;  // From 1.
   Groups groups{.column = column, .names = {}, .of_row = {}};
   for (const std::string_view cell : column_of(batches_, column)) {
-    std::size_t& place = places[hash_word(to_lower(trim(cell)))];
+    std::size_t& place = places[hash_word(folded_name(cell))];
     if (place == 0) {
       values.push_back({.name = trim(cell), .index = values.size()});
       place = values.size();

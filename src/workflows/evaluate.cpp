@@ -12,6 +12,7 @@
 #include "models/class_adapter.hpp"
 #include "models/registry.hpp"
 #include "models/scorer.hpp"
+#include "models/training_record.hpp"
 #include "table/column_names.hpp"
 #include "workflows/labelled_rows.hpp"
 
@@ -72,6 +73,8 @@ Evaluation evaluate_model(const EvaluateRequest& request) {
     texts.push_back(rows.cells[row]);
     truth.push_back(rows.labels.of_row[row]);
   }
+  if (was_trained_on(model->info(), texts))
+    note("The model was trained on some of these texts, so these figures flatter it.");
   Predictions predictions = predict_all(*model, texts);
   withhold_predictions(model->info(), check_texts(texts, model->info().language, language),
                        predictions);

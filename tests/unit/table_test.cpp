@@ -59,6 +59,7 @@ TEST(Delimited, StrayQuotesNeverMergeRows) {
 TEST(Delimited, AFirstRowOfDataIsNotLost) {
   EXPECT_EQ(parse("a.csv", "4,so good\n0,so bad\n"),
             (Cells{"column1", "column2", "4", "so good", "0", "so bad"}));
+  EXPECT_EQ(parse("a.csv", "Great phone\nLove it\n"), (Cells{"text", "Great phone", "Love it"}));
   EXPECT_EQ(parse("a.csv", ",text\n0,good\n"), (Cells{"", "text", "0", "good"}));
 }
 
@@ -134,6 +135,9 @@ TEST(Labels, SpellingsAndConventionsBecomeClasses) {
     EXPECT_EQ(labels_of(cells), expected) << cells;
   EXPECT_EQ(labels_of("3|3|9|1", "1=neg,3=Positive,9="), expected);
   EXPECT_EQ(labels_of("Joy|joy|anger"), (Cells{"Joy", "Joy", "anger"}));
+  EXPECT_EQ(labels_of("pos\u200B|ＰＯＳ|-|neg|unlabeled|?"),
+            (Cells{"positive", "positive", "", "negative", "", ""}));
+  EXPECT_EQ(labels_of("+|+||-"), expected);
   EXPECT_EQ(labels_of("1|2|3", "keep"), (Cells{"1", "2", "3"}));
 }
 
@@ -163,6 +167,8 @@ TEST(Times, EveryCommonFormIsRead) {
 TEST(Times, AmbiguousOrWrongDatesAreRefused) {
   EXPECT_THAT([] { last_time("01/02/2024"); }, refuses_with("--date-format"));
   EXPECT_EQ(last_time("01/02/2024", "mdy"), "2024-01-02T00:00:00");
+  EXPECT_THAT([] { last_time("15-02-23"); }, refuses_with("--date-format"));
+  EXPECT_EQ(last_time("15-02-23", "ymd"), last_time("20150223"));
   EXPECT_THAT([] { last_time("2024-01-01|2024-02-30"); }, refuses_with("row 2"));
 }
 

@@ -10,9 +10,11 @@
 #include "base/hash.hpp"
 #include "base/hash_table.hpp"
 #include "base/padded_text.hpp"
+#include "base/progress.hpp"
 #include "base/strings.hpp"
 #include "doxa/error.hpp"
 #include "models/lexicon/valences.hpp"
+#include "table/column_names.hpp"
 #include "table/input_table.hpp"
 #include "table/labels.hpp"
 #include "text/normalise.hpp"
@@ -166,6 +168,36 @@ std::optional<double> parse_valence(std::string_view cell) {
   return number && std::abs(*number) < 1e9 ? number : std::nullopt;
 }
 
+// Among several, the values are the column named so, or else the second if it has both signs.
+std::size_t value_column(const std::vector<Batch>& batches, const std::string& path) {
+  if (batches[0].width == 2) return 1;
+  for (std::size_t column = 1; column < batches[0].width; ++column) {
+    if (is_listed(plain_name(batches[0].cell(0, column)),
+                  "valence score value weight polarity sentiment"))
+      return column;
+  }
+  const auto is_negative = [](std::string_view cell) {
+    return parse_decimal(cell).value_or(0) < 0;
+  };
+  if (std::ranges::any_of(column_of(batches, 1), is_negative)) return 1;
+  throw InputError({.file = path,
+                    .cause = "it is not clear which column holds the values",
+                    .remedy = "keep two columns, or head that one \"valence\""});
+}
+
+void note_conflicts(std::span<const Valence> valences) {
+  HashTable<double> earlier;
+  for (const auto [entry, value] : valences) {
+    const std::uint64_t key = hash_word(to_lower(entry));
+    if (const double* other = earlier.find(key); other != nullptr && *other != value) {
+      note("The word list gives some entries, such as " + quote(entry) +
+           ", two values; the last one counts.");
+      return;
+    }
+    earlier[key] = value;
+  }
+}
+
 }  // namespace
 
 std::shared_ptr<const Model> make_afinn() {
@@ -180,7 +212,7 @@ std::shared_ptr<const Model> load_word_list(const std::string& path) {
   if (table.columns().size() < 2)
     throw InputError({.file = path, .cause = "is not a word list", .remedy = remedy});
   const auto entries = column_of(batches, 0);
-  const auto cells = column_of(batches, 1);
+  const auto cells = column_of(batches, value_column(batches, path));
   std::vector<Valence> valences;
   for (std::size_t row = 0; row < entries.size(); ++row) {
     const auto value = parse_valence(cells[row]);
@@ -196,6 +228,7 @@ std::shared_ptr<const Model> load_word_list(const std::string& path) {
     }
     valences.push_back({entries[row], *value});
   }
+  note_conflicts(valences);
   return std::make_shared<WordList>(valences, Dialect::doxa, "");
 }
 

@@ -22,6 +22,7 @@ void LinearModel::save(ModelWriter& out) const {
   out.write_text(kind);
   out.write_texts(info_.classes);
   out.write_text(info_.language);
+  out.write_array(std::span(info_.training_keys));
   features_.save(out);
   out.write_array(std::span(weights_.by_feature));
 }
@@ -30,6 +31,8 @@ std::shared_ptr<const Model> LinearModel::read(ModelReader& in) {
   std::vector<std::string> classes = in.read_texts(max_classes);
   in.require(classes.size() >= 2);
   ModelInfo info = probability_model_info(std::move(classes), in.read_text());
+  const auto keys = in.read_array<std::uint32_t>();
+  info.training_keys.assign(keys.begin(), keys.end());
   TextFeatures features = TextFeatures::read(in);
   const auto stored = in.read_floats();
   LinearWeights weights{.classes = info.classes.size(),

@@ -5,6 +5,7 @@
 
 #include "models/linear/linear_model.hpp"
 #include "models/probabilities.hpp"
+#include "models/training_record.hpp"
 
 namespace doxa {
 namespace {
@@ -31,8 +32,9 @@ class LogregTrainer final : public Trainer {
     solver.seed = seed;
     if (solver.c == 0) solver.c = c_for(rows);
     LinearWeights weights = fit_logistic(rows, targets, row_weights(data), solver);
-    return std::make_shared<LinearModel>(probability_model_info(data.classes, data.language),
-                                         std::move(features), std::move(weights));
+    ModelInfo info = probability_model_info(data.classes, data.language);
+    info.training_keys = record_training_texts(data.texts);
+    return std::make_shared<LinearModel>(std::move(info), std::move(features), std::move(weights));
   }
 
  private:

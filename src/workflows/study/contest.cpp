@@ -48,6 +48,7 @@ class Contest {
       labelled_.push_back({rows_.size(), draw.label, draw.weight});
       rows_.push_back(draw.row);
       truth_.push_back(draw.label);
+      weights_.push_back(draw.weight);
     }
   }
 
@@ -73,7 +74,9 @@ class Contest {
     const double plain = share_variance(none, labelled_);
     fitted.standing = {
         .name = entrant.name,
-        .metrics = classification_metrics(truth_, predictions.classes, classes_.size(), seed_),
+        .trained_here = entrant.trainer != nullptr,
+        .metrics =
+            classification_metrics(truth_, predictions.classes, classes_.size(), seed_, weights_),
         .share_variance =
             plain > 0
                 ? share_variance(beliefs_of(fitted.models[0]->info(), predictions), labelled_) /
@@ -143,6 +146,7 @@ class Contest {
   std::vector<std::size_t> all_rows_;
   std::vector<std::size_t> rows_;  // The labelled ones,
   std::vector<ClassId> truth_;     // their labels,
+  std::vector<double> weights_;    // their weights,
   std::vector<Draw> labelled_;     // and their draws, numbered by place in rows_.
   std::vector<Draw> lessons_;      // One draw for each distinct text.
   std::vector<bool> is_taught_;    // By first copy.

@@ -165,7 +165,8 @@ LabelSample sample_from_column(const Corpus& corpus, Labels labels, Unit unit, s
   std::vector<bool> taken(corpus.rows());
   for (std::size_t row = 0; row < corpus.rows(); ++row) {
     const ClassId label = sample.labels.of_row[row];
-    if (label == no_class) continue;
+    if (label == no_class && !std::ranges::binary_search(sample.labels.undecided_rows, row))
+      continue;
     const std::size_t counted = unit == Unit::texts ? corpus.first_copy(row) : row;
     if (corpus.statuses()[counted] != Status::ok) {
       ++sample.summary.set_aside;
@@ -176,9 +177,10 @@ LabelSample sample_from_column(const Corpus& corpus, Labels labels, Unit unit, s
       sample.draws.push_back({counted, label});
     }
   }
-  if (sample.draws.empty()) sample.summary.source = LabelSource::none;
   if (unit == Unit::posts && !sample.draws.empty()) undo_copying(corpus, seed, sample);
-  sample.summary.used = sample.draws.size();
+  sample.summary.skipped = std::ranges::count(sample.draws, no_class, &Draw::label);
+  sample.summary.used = sample.draws.size() - sample.summary.skipped;
+  if (sample.summary.used == 0) sample.summary = {.set_aside = sample.summary.set_aside};
   return sample;
 }
 

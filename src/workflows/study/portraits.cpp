@@ -22,7 +22,7 @@ constexpr double least_precision = 0.5;
 std::string excerpt(std::string_view text) {
   text = trim(text);
   const std::string_view shown = utf8_prefix(text, text.size() > utf8_length(text) * 2 ? 800 : 320);
-  return std::string(shown) + (shown.size() < text.size() ? " …" : "");
+  return readable_text(shown) + (shown.size() < text.size() ? " …" : "");
 }
 
 // Which words, and which posts, stand for each class under one assignment of rows to classes.

@@ -19,6 +19,7 @@ constexpr std::size_t shortest_unreached_run = 5;
 struct Entry {
   std::size_t order;  // From 1; 0 if the sheet has lost that column.
   Draw draw;
+  bool is_blank = true;
 };
 
 // What survives a change of encoding, line ends or quoting.
@@ -50,7 +51,7 @@ class SheetReader {
       drop_unreached(entries);
       restore_deleted(entries, stamp->plan);
     }
-    for (const auto& [order, draw] : entries) {
+    for (const auto& [order, draw, is_blank] : entries) {
       sample.labels.of_row[draw.row] = draw.label;
       if (corpus_.statuses()[draw.row] != Status::ok ||
           (sample.unit == Unit::texts && corpus_.first_copy(draw.row) != draw.row)) {
@@ -117,7 +118,9 @@ class SheetReader {
       fail(0, "the sheet was drawn from the English rows only",
            "leave --language out, or draw a new sheet with it");
     }
-    if (common->plan.by_column) static_cast<void>(require("doxa_probability"));
+    if (common->plan.by_column) {
+      for (const char* name : {"doxa_order", "doxa_probability"}) static_cast<void>(require(name));
+    }
     return common;
   }
 
@@ -148,8 +151,10 @@ class SheetReader {
       if (probability <= 0 || probability > 1)
         fail(i + 1, "doxa_probability is not between 0 and 1", "put the original value back");
 
-      const Entry entry{orders ? whole_number((*orders)[i]) : 0,
-                        {number - 1, labels.of_row[i], 1 / probability}};
+      const Entry entry{
+          orders ? whole_number((*orders)[i]) : 0,
+          {number - 1, labels.of_row[i], 1 / probability},
+          labels.of_row[i] == no_class && !std::ranges::binary_search(labels.undecided_rows, i)};
       ClassId& label = entries.try_emplace(number, entry).first->second.draw.label;
       if (label == no_class) label = entry.draw.label;
       if (entry.draw.label != no_class && label != entry.draw.label) {
@@ -178,7 +183,7 @@ class SheetReader {
   // The rows are in random order, so those before the place where labelling stopped are a sample.
   static void drop_unreached(std::vector<Entry>& entries) {
     std::size_t reached = entries.size();
-    while (entries[reached - 1].draw.label == no_class) --reached;
+    while (entries[reached - 1].is_blank && entries[reached - 1].draw.label == no_class) --reached;
     if (entries.size() - reached < shortest_unreached_run) return;
     note(fmt::format("The last {} of the sheet have no label yet, and are left out.",
                      counted(entries.size() - reached, "row")));

@@ -10,6 +10,7 @@
 #include "doxa/error.hpp"
 #include "models/class_adapter.hpp"
 #include "models/registry.hpp"
+#include "models/training_record.hpp"
 #include "table/columns.hpp"
 #include "workflows/study/breakdowns.hpp"
 #include "workflows/study/contest.hpp"
@@ -87,6 +88,11 @@ class Study {
     const InputTable& table = corpus_.table();
     const auto label =
         request_.sheet.empty() ? find_column(table, Role::label, input.label) : std::nullopt;
+    const auto names_labels = [](const std::string& name) {
+      return name_rank(name, Role::label) == NameRank::certain;
+    };
+    if (!request_.sheet.empty() && std::ranges::any_of(table.columns(), names_labels))
+      note("Using the sheet's labels, and none from the input.");
     const auto time = find_column(table, Role::time, input.time);
     const auto by = request_.by.empty() ? std::nullopt
                                         : std::optional(named_column(table, request_.by, "--by"));
@@ -152,11 +158,18 @@ class Study {
       if (!index_of(request_.models, builtin.name))
         ready.push_back({.name = std::string(builtin.name), .model = builtin.make()});
     }
+    std::vector<std::string_view> labelled;
+    labelled.reserve(sample_.draws.size());
+    for (const Draw& draw : sample_.draws) labelled.push_back(corpus_.texts()[draw.row]);
     std::vector<Entrant> field;
     for (std::size_t i = 0; i < ready.size(); ++i) {
       const ModelInfo& info = ready[i].model->info();
-      if (shared_classes(info, classes) >= 2 &&
-          (info.language.empty() || info.language == corpus_.language())) {
+      if (was_trained_on(info, labelled)) {
+        note(ready[i].name +
+             " is left out: it was trained on these labels, so they can neither test nor correct "
+             "it. Pass its recipe to -r instead.");
+      } else if (shared_classes(info, classes) >= 2 &&
+                 (info.language.empty() || info.language == corpus_.language())) {
         field.push_back(
             {.name = ready[i].name, .model = adapt_to_classes(ready[i].model, classes)});
       } else if (i < user_models_.size()) {
@@ -177,7 +190,11 @@ class Study {
   }
 
   void choose_models() {
-    const std::vector<std::string> classes = task_classes(sample_.labels.classes);
+    // With few labels or many skipped rows, the lack of a neutral label says little.
+    const LabelSummary& labels = sample_.summary;
+    const bool may_lack_neutral = 20 * labels.skipped >= sample_.draws.size() ||
+                                  (labels.used < 20 && 2 * labels.used < corpus_.rows());
+    const std::vector<std::string> classes = task_classes(sample_.labels.classes, may_lack_neutral);
     if (classes.size() < 2) {
       throw InputError({.file = corpus_.table().name(),
                         .cause = "every label is " + quote(classes[0]),
