@@ -17,10 +17,16 @@ def unavailable(reason):
     (pytest.fail if os.environ.get("DOXA_REQUIRE_ALL") else pytest.skip)(reason)
 
 
-def run(*arguments, stdin=b"", status=0):
-    """Runs the real binary with no environment, as a user may."""
+def run(*arguments, stdin=b"", status=0, variables=None):
+    """Runs the real binary with no environment activated, as a user may."""
+    kept = ("HF_", "SSL_", "CURL_", "XDG_", "DOXA_CACHE", "HOME", "HTTPS_PROXY", "https_proxy")
+    environment = {name: value for name, value in os.environ.items() if name.startswith(kept)}
     result = subprocess.run(
-        [BINARY, *map(str, arguments)], input=stdin, capture_output=True, env={}, timeout=120
+        [BINARY, *map(str, arguments)],
+        input=stdin,
+        capture_output=True,
+        env=environment | (variables or {}),
+        timeout=120,
     )
     assert result.returncode == status, result.stderr.decode()
     return result.stdout.decode(), result.stderr.decode()
@@ -68,3 +74,10 @@ def data():
 @pytest.fixture(autouse=True)
 def _work_in_scratch_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _leave_the_users_cache_alone(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DOXA_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield

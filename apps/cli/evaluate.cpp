@@ -9,7 +9,8 @@ namespace {
 
 std::string run(const Arguments& arguments) {
   const Evaluation result = evaluate({.input = arguments.input,
-                                      .model = arguments.model, .precision = arguments.precision,
+                                      .model = arguments.model,
+                                      .precision = arguments.precision,
                                       .against = arguments.against,
                                       .seed = arguments.seed});
   return arguments.json ? to_json(result) : to_text(result);

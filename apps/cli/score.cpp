@@ -8,7 +8,8 @@ namespace {
 std::string run(const Arguments& arguments) {
   score({.input = arguments.input,
          .one_text = arguments.one_text,
-         .model = arguments.model, .precision = arguments.precision,
+         .model = arguments.model,
+         .precision = arguments.precision,
          .output = arguments.output,
          .json = arguments.json,
          .verbatim = arguments.verbatim});

@@ -26,6 +26,8 @@ struct ModelInfo {
   // Set for a model so slow that its probabilities are worth keeping, and changes whenever they
   // might. Such a model spreads each call over every core by itself.
   std::optional<std::uint64_t> costly_fingerprint{};
+  // Sorted hashes of texts that it was trained on, where those are known.
+  std::vector<std::uint32_t> training_keys{};
 };
 
 struct Predictions {

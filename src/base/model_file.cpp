@@ -5,13 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-
 #include <utility>
 
 #include "base/hash.hpp"
 #include "base/strings.hpp"
 #include "doxa/error.hpp"
-
 
 namespace doxa {
 namespace {
@@ -33,8 +31,6 @@ std::size_t aligned(std::size_t offset) {
 }
 
 }  // namespace
-
-
 
 ModelWriter::ModelWriter() : bytes_(sizeof(Header), '\0') {}
 

@@ -14,7 +14,8 @@ namespace doxa {
 // produced. Each thread reuses one Item, so memory is bounded and data stays in that core's cache.
 // Of several failures, the earliest item's is the one thrown.
 template <typename Item, typename Produce, typename Transform, typename Consume>
-void run_pipeline(Produce produce, Transform transform, Consume consume, std::size_t threads = thread_count()) {
+void run_pipeline(Produce produce, Transform transform, Consume consume,
+                  std::size_t threads = thread_count()) {
   std::mutex input;
   std::size_t produced = 0;
   bool exhausted = false;

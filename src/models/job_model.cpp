@@ -26,11 +26,15 @@ constexpr std::size_t groups_worth_progress = 128;
 // Remembers a model's probabilities by the hash of each text.
 class RememberingModel final : public Model {
  public:
-  explicit RememberingModel(std::shared_ptr<const Model> model) : model_(std::move(model)), width_(info().classes.size()) {}
+  explicit RememberingModel(std::shared_ptr<const Model> model)
+      : model_(std::move(model)), width_(info().classes.size()) {}
 
   std::shared_ptr<Journal> keep_journal(const std::filesystem::path& path) {
-    journal_ = std::make_shared<Journal>(path, width_, [&](std::uint64_t key, std::span<const float> numbers) { remember(key, numbers); });
-    if (places_.size() != 0) note("Resuming: " + counted(places_.size(), "text") + " had been scored already.");
+    journal_ = std::make_shared<Journal>(
+        path, width_,
+        [&](std::uint64_t key, std::span<const float> numbers) { remember(key, numbers); });
+    if (places_.size() != 0)
+      note("Resuming: " + counted(places_.size(), "text") + " had been scored already.");
     return journal_;
   }
 
@@ -44,7 +48,8 @@ class RememberingModel final : public Model {
 
     out.resize(texts.size(), width_);
     const std::scoped_lock lock(mutex_);
-    for (std::size_t text = 0; text < texts.size(); ++text) std::copy_n(&values_[places_.get(keys[text])], width_, out.values_of(text).begin());
+    for (std::size_t text = 0; text < texts.size(); ++text)
+      std::copy_n(&values_[places_.get(keys[text])], width_, out.values_of(text).begin());
     decide_from_probabilities(info(), out);
   }
 
@@ -60,7 +65,8 @@ class RememberingModel final : public Model {
     values_.insert(values_.end(), numbers.begin(), numbers.end());
   }
 
-  std::vector<Group> new_groups(std::span<const std::string_view> texts, std::span<const std::uint64_t> keys) const {
+  std::vector<Group> new_groups(std::span<const std::string_view> texts,
+                                std::span<const std::uint64_t> keys) const {
     const std::scoped_lock lock(mutex_);
     HashTable<bool> grouped;
     std::vector<Group> groups;
@@ -72,7 +78,8 @@ class RememberingModel final : public Model {
       groups.back().bytes += texts[text].size() + bytes_per_text;
     }
     // The longest first, so that the threads finish together.
-    std::ranges::stable_sort(groups, std::greater(), [](const Group& group) { return group.bytes / group_bytes; });
+    std::ranges::stable_sort(groups, std::greater(),
+                             [](const Group& group) { return group.bytes / group_bytes; });
     return groups;
   }
 
@@ -86,10 +93,13 @@ class RememberingModel final : public Model {
       Predictions scored;
       model_->predict(group.texts, scored);
       const std::scoped_lock lock(mutex_);
-      for (std::size_t i = 0; i < group.keys.size(); ++i) remember(group.keys[i], scored.values_of(i));
+      for (std::size_t i = 0; i < group.keys.size(); ++i)
+        remember(group.keys[i], scored.values_of(i));
       if (journal_) journal_->append(group.keys, scored.values);
       texts_done += group.keys.size();
-      if (progress) progress->update(texts_done, static_cast<double>(++groups_done) / static_cast<double>(groups.size()));
+      if (progress)
+        progress->update(texts_done,
+                         static_cast<double>(++groups_done) / static_cast<double>(groups.size()));
     });
   }
 
@@ -103,13 +113,15 @@ class RememberingModel final : public Model {
 
 }  // namespace
 
-JobModel::JobModel(const std::string& name, const ModelOptions& options, const std::string& input) : model_(load_model(name, options)) {
+JobModel::JobModel(const std::string& name, const ModelOptions& options, const std::string& input)
+    : model_(load_model(name, options)) {
   const std::optional<std::uint64_t> fingerprint = model_->info().costly_fingerprint;
   if (!fingerprint) return;
   const auto remembering = std::make_shared<RememberingModel>(model_);
   model_ = remembering;
   if (input.empty()) return;
-  const std::uint64_t job = hash_bytes(std::filesystem::absolute(input).lexically_normal().string(), *fingerprint);
+  const std::uint64_t job =
+      hash_bytes(std::filesystem::absolute(input).lexically_normal().string(), *fingerprint);
   journal_ = remembering->keep_journal(cache_folder("unfinished") / fmt::format("{:016x}", job));
 }
 

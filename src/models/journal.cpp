@@ -25,8 +25,10 @@ std::uint64_t read_word(const char* at) {
 
 }  // namespace
 
-Journal::Journal(std::filesystem::path path, std::size_t width, const Visit& visit) : path_(std::move(path)), width_(width) {
-  if (!file_.reset(open(path_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0600)) || flock(file_.get(), LOCK_EX | LOCK_NB) != 0) {
+Journal::Journal(std::filesystem::path path, std::size_t width, const Visit& visit)
+    : path_(std::move(path)), width_(width) {
+  if (!file_.reset(open(path_.c_str(), O_RDWR | O_CREAT | O_APPEND | O_CLOEXEC, 0600)) ||
+      flock(file_.get(), LOCK_EX | LOCK_NB) != 0) {
     file_.reset(-1);
     return;
   }
@@ -35,7 +37,8 @@ Journal::Journal(std::filesystem::path path, std::size_t width, const Visit& vis
   std::size_t sound = 0;
   {
     const MappedFile earlier(path_);
-    for (std::string_view rest = earlier.bytes(); rest.size() >= body + word && hash_bytes(rest.substr(0, body)) == read_word(&rest[body]);
+    for (std::string_view rest = earlier.bytes();
+         rest.size() >= body + word && hash_bytes(rest.substr(0, body)) == read_word(&rest[body]);
          rest.remove_prefix(body + word), sound += body + word) {
       std::memcpy(numbers.data(), &rest[word], body - word);
       visit(read_word(rest.data()), numbers);

@@ -47,7 +47,9 @@ constexpr auto stored_kinds = std::to_array<StoredKind>({
 
 }  // namespace
 
-void Model::save(ModelWriter& /*out*/) const { throw std::logic_error("only a trained model can be saved"); }
+void Model::save(ModelWriter& /*out*/) const {
+  throw std::logic_error("only a trained model can be saved");
+}
 
 std::span<const BuiltinModel> builtin_models() { return builtins; }
 
@@ -64,7 +66,8 @@ std::shared_ptr<const Model> load_model(const std::string& name, const ModelOpti
     names.emplace_back(builtin.name);
   }
   if (name.starts_with(lexicon_prefix)) return load_word_list(model_path(name));
-  if (name == "best") return load_pretrained_model(std::string(best_model), options.label_map, precision);
+  if (name == "best")
+    return load_pretrained_model(std::string(best_model), options.label_map, precision);
   std::error_code ignored;
   const bool is_folder = std::filesystem::is_directory(name, ignored);
   if (!is_folder && (name.ends_with(".doxa") || std::filesystem::exists(name, ignored))) {
@@ -78,7 +81,10 @@ std::shared_ptr<const Model> load_model(const std::string& name, const ModelOpti
   if (is_folder || (is_hub_name(name) && name.find_first_of("/-") != std::string::npos)) {
     return load_pretrained_model(name, options.label_map, precision);
   }
-  throw InputError("there is no model " + quote(name), "use " + join(names) + ", best, lexicon:FILE, a .doxa file, a model's folder or a hub name such as OWNER/MODEL");
+  throw InputError(
+      "there is no model " + quote(name),
+      "use " + join(names) +
+          ", best, lexicon:FILE, a .doxa file, a model's folder or a hub name such as OWNER/MODEL");
 }
 
 std::unique_ptr<Trainer> make_trainer(Recipe recipe) {

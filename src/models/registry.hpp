@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "doxa/model.hpp"
 #include "base/model_file.hpp"
+#include "doxa/model.hpp"
 #include "models/recipe.hpp"
 #include "models/trainer.hpp"
 

@@ -8,9 +8,11 @@ namespace {
 constexpr Architecture bert{
     .model_type = "bert",
     .prefix = "bert.",
-    .keys = {"hidden_size", "num_hidden_layers", "num_attention_heads", "intermediate_size", "hidden_act"},
-    .layer = {"encoder.layer", "attention.self.query", "attention.self.key", "attention.self.value", "attention.output.dense",
-              "attention.output.LayerNorm", "intermediate.dense", "output.dense", "output.LayerNorm"},
+    .keys = {"hidden_size", "num_hidden_layers", "num_attention_heads", "intermediate_size",
+             "hidden_act"},
+    .layer = {"encoder.layer", "attention.self.query", "attention.self.key", "attention.self.value",
+              "attention.output.dense", "attention.output.LayerNorm", "intermediate.dense",
+              "output.dense", "output.LayerNorm"},
     .head = {"bert.pooler.dense", Activation::tanh, "classifier"},
     .has_token_types = true,
     .positions_follow_padding = false};
@@ -19,8 +21,8 @@ constexpr Architecture distilbert{
     .model_type = "distilbert",
     .prefix = "distilbert.",
     .keys = {"dim", "n_layers", "n_heads", "hidden_dim", "activation"},
-    .layer = {"transformer.layer", "attention.q_lin", "attention.k_lin", "attention.v_lin", "attention.out_lin", "sa_layer_norm",
-              "ffn.lin1", "ffn.lin2", "output_layer_norm"},
+    .layer = {"transformer.layer", "attention.q_lin", "attention.k_lin", "attention.v_lin",
+              "attention.out_lin", "sa_layer_norm", "ffn.lin1", "ffn.lin2", "output_layer_norm"},
     .head = {"pre_classifier", Activation::relu, "classifier"},
     .has_token_types = false,
     .positions_follow_padding = false};

@@ -19,7 +19,8 @@ class Checkpoint {
 
   [[nodiscard]] virtual std::vector<std::string> names() const = 0;
   // Nothing if there is no such floating-point tensor.
-  [[nodiscard]] virtual std::optional<std::vector<std::size_t>> shape(const std::string& name) const = 0;
+  [[nodiscard]] virtual std::optional<std::vector<std::size_t>> shape(
+      const std::string& name) const = 0;
   // Fills `out` with elements in row-major order, starting at element `first`. Memory use does not
   // grow with the size of the file.
   virtual void read(const std::string& name, std::size_t first, std::span<float> out) const = 0;

@@ -47,8 +47,10 @@ class Encoder {
   };
 
   [[nodiscard]] Tensor embed(const Operations& ops, const Sequences& input) const;
-  [[nodiscard]] Tensor apply(const Operations& ops, const Layer& layer, const Tensor& wanted, const Tensor& all, const AttentionShape& shape) const;
-  [[nodiscard]] Tensor apply_all(const Operations& ops, std::span<const Layer> layers, const Sequences& input) const;
+  [[nodiscard]] Tensor apply(const Operations& ops, const Layer& layer, const Tensor& wanted,
+                             const Tensor& all, const AttentionShape& shape) const;
+  [[nodiscard]] Tensor apply_all(const Operations& ops, std::span<const Layer> layers,
+                                 const Sequences& input) const;
 
   EncoderConfig config_;
   Parameters parameters_;

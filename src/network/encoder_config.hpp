@@ -23,7 +23,7 @@ struct EncoderConfig {
   std::int32_t padding_token = 0;
   float epsilon = 0;
   Activation activation = Activation::gelu;
-  std::vector<std::string> labels;
+  std::vector<std::string> labels;    // None unless it classifies whole texts.
   bool has_exclusive_classes = true;  // False for regression and multi-label heads.
   std::string trained_from;           // The name that it was saved under, if any.
 

@@ -69,11 +69,15 @@ class Operations {
 
   // The sum of the lookups.
   [[nodiscard]] virtual Tensor embed(std::span<const Lookup> lookups) const = 0;
-  [[nodiscard]] virtual Tensor linear(const Tensor& x, LinearId layer, Activation activation) const = 0;
+  [[nodiscard]] virtual Tensor linear(const Tensor& x, LinearId layer,
+                                      Activation activation) const = 0;
   // Layer normalisation of x + residual. The residual may be null.
-  [[nodiscard]] virtual Tensor normalise(const Tensor& x, const Tensor& residual, NormId layer) const = 0;
-  // Scaled dot-product attention within each sequence. A row of `keys_values` is a key, then a value.
-  [[nodiscard]] virtual Tensor attend(const Tensor& queries, const Tensor& keys_values, const AttentionShape& shape) const = 0;
+  [[nodiscard]] virtual Tensor normalise(const Tensor& x, const Tensor& residual,
+                                         NormId layer) const = 0;
+  // Scaled dot-product attention within each sequence. A row of `keys_values` is a key, then a
+  // value.
+  [[nodiscard]] virtual Tensor attend(const Tensor& queries, const Tensor& keys_values,
+                                      const AttentionShape& shape) const = 0;
 
   // One row a sequence.
   [[nodiscard]] virtual Tensor first_rows(const Tensor& x, Lengths lengths) const = 0;

@@ -43,7 +43,8 @@ class Pretrained {
   [[nodiscard]] Sequences windows(std::string_view text, const std::string_view* second) const;
   // Runs `network(sequences)`, which gives a row a sequence, over the windows of `count` texts.
   template <typename MakeWindows, typename Network>
-  [[nodiscard]] std::vector<float> average(std::size_t count, std::size_t width, MakeWindows make_windows, Network network) const;
+  [[nodiscard]] std::vector<float> average(std::size_t count, std::size_t width,
+                                           MakeWindows make_windows, Network network) const;
 
   std::unique_ptr<const SubwordTokeniser> tokeniser_;
   PoolingConfig pooling_;

@@ -9,9 +9,13 @@
 
 namespace doxa {
 
-Weights::Weights(std::unique_ptr<const Checkpoint> checkpoint, Parameters parameters, std::string model)
-    : checkpoint_(std::move(checkpoint)), parameters_(std::move(parameters)), model_(std::move(model)) {
-  for (const auto& table : parameters_.embeddings) require(table.name + ".weight", {table.entries, table.width});
+Weights::Weights(std::unique_ptr<const Checkpoint> checkpoint, Parameters parameters,
+                 std::string model)
+    : checkpoint_(std::move(checkpoint)),
+      parameters_(std::move(parameters)),
+      model_(std::move(model)) {
+  for (const auto& table : parameters_.embeddings)
+    require(table.name + ".weight", {table.entries, table.width});
   for (const auto& layer : parameters_.norms) {
     for (const bool bias : {false, true}) require(norm_tensor(layer, bias), {layer.width});
   }
@@ -25,10 +29,12 @@ Weights::Weights(std::unique_ptr<const Checkpoint> checkpoint, Parameters parame
 
 Weights::Affine Weights::read(const Parameters::Linear& layer) const {
   const std::size_t size = layer.outputs * layer.inputs;
-  Affine read{std::vector<float>(layer.parts.size() * size), std::vector<float>(layer.parts.size() * layer.outputs)};
+  Affine read{std::vector<float>(layer.parts.size() * size),
+              std::vector<float>(layer.parts.size() * layer.outputs)};
   for (std::size_t i = 0; i < layer.parts.size(); ++i) {
     read_checked(layer.parts[i] + ".weight", 0, std::span(read.weight).subspan(i * size, size));
-    read_checked(layer.parts[i] + ".bias", 0, std::span(read.bias).subspan(i * layer.outputs, layer.outputs));
+    read_checked(layer.parts[i] + ".bias", 0,
+                 std::span(read.bias).subspan(i * layer.outputs, layer.outputs));
   }
   return read;
 }
@@ -40,7 +46,8 @@ Weights::Affine Weights::read(const Parameters::Norm& layer) const {
   return read;
 }
 
-void Weights::read_entry(const Parameters::Embedding& table, std::size_t entry, std::span<float> out) const {
+void Weights::read_entry(const Parameters::Embedding& table, std::size_t entry,
+                         std::span<float> out) const {
   read_checked(table.name + ".weight", entry * table.width, out);
 }
 
@@ -52,10 +59,12 @@ std::string Weights::norm_tensor(const Parameters::Norm& layer, bool bias) const
 void Weights::require(const std::string& name, const std::vector<std::size_t>& shape) const {
   const auto found = checkpoint_->shape(name);
   if (found == shape) return;
-  throw InputError({.file = model_,
-                    .cause = found ? fmt::format("the tensor {} has the shape {}, and config.json implies {}", name, *found, shape)
-                                   : "the weights have no tensor " + name,
-                    .remedy = "check that config.json and the weights belong to one model"});
+  throw InputError(
+      {.file = model_,
+       .cause = found ? fmt::format("the tensor {} has the shape {}, and config.json implies {}",
+                                    name, *found, shape)
+                      : "the weights have no tensor " + name,
+       .remedy = "check that config.json and the weights belong to one model"});
 }
 
 void Weights::read_checked(const std::string& name, std::size_t first, std::span<float> out) const {
@@ -64,7 +73,10 @@ void Weights::read_checked(const std::string& name, std::size_t first, std::span
   unsigned sound = 1;
   for (const float value : out) sound &= static_cast<unsigned>(std::abs(value) < 1e9F);
   if (sound == 0) {
-    throw InputError({.file = model_, .cause = "the tensor " + name + " holds NaN or absurd values", .remedy = "download the model again, or use a checkpoint from before training diverged"});
+    throw InputError(
+        {.file = model_,
+         .cause = "the tensor " + name + " holds NaN or absurd values",
+         .remedy = "download the model again, or use a checkpoint from before training diverged"});
   }
 }
 

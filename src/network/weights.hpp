@@ -23,7 +23,8 @@ class Weights {
   [[nodiscard]] const Parameters& parameters() const { return parameters_; }
   [[nodiscard]] Affine read(const Parameters::Linear& layer) const;
   [[nodiscard]] Affine read(const Parameters::Norm& layer) const;
-  void read_entry(const Parameters::Embedding& table, std::size_t entry, std::span<float> out) const;
+  void read_entry(const Parameters::Embedding& table, std::size_t entry,
+                  std::span<float> out) const;
 
  private:
   // Early BERT checkpoints call a norm's weight and bias gamma and beta.

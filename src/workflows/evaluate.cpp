@@ -12,6 +12,7 @@
 #include "models/class_adapter.hpp"
 #include "models/job_model.hpp"
 #include "models/scorer.hpp"
+#include "models/training_record.hpp"
 #include "table/column_names.hpp"
 #include "workflows/labelled_rows.hpp"
 
@@ -44,7 +45,8 @@ std::vector<float> class_evidence(const ModelInfo& info, const Predictions& pred
 
 Evaluation evaluate_model(const EvaluateRequest& request) {
   const std::string language = parse_language(request.input.language);
-  const JobModel job(request.model, {request.input.label_map, request.precision}, request.input.path);
+  const JobModel job(request.model, {request.input.label_map, request.precision},
+                     request.input.path);
   std::shared_ptr<const Model> model = job.model();
   LabelledRows rows = read_labelled_rows(request.input);
   const std::vector<std::string>& own = model->info().classes;
@@ -73,6 +75,8 @@ Evaluation evaluate_model(const EvaluateRequest& request) {
     texts.push_back(rows.cells[row]);
     truth.push_back(rows.labels.of_row[row]);
   }
+  if (was_trained_on(model->info(), texts))
+    note("The model was trained on some of these texts, so these figures flatter it.");
   Predictions predictions = predict_all(*model, texts);
   withhold_predictions(model->info(), check_texts(texts, model->info().language, language),
                        predictions);

@@ -36,7 +36,8 @@ void score(const ScoreRequest& request) {
   const std::string language = parse_language(request.input.language);
   guard_output(request.output,
                {request.one_text ? "" : request.input.path, model_path(request.model)});
-  const JobModel job(request.model, {request.input.label_map, request.precision}, request.one_text ? "" : request.input.path);
+  const JobModel job(request.model, {request.input.label_map, request.precision},
+                     request.one_text ? "" : request.input.path);
   const std::shared_ptr<const Model>& model = job.model();
   const ModelInfo& info = model->info();
   if (info.classes == std::vector<std::string>{"negative", "positive"}) {
@@ -72,7 +73,8 @@ void score(const ScoreRequest& request) {
         writer->write(work.encoded);
         for (const Status status : work.statuses) ++counts[static_cast<std::size_t>(status)];
         progress.update(rows += work.texts.size(), work.fraction_read);
-      }, info.costly_fingerprint ? 1 : thread_count());
+      },
+      info.costly_fingerprint ? 1 : thread_count());
   writer->commit();
   job.finish();
 

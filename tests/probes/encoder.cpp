@@ -12,7 +12,9 @@ int main(int count, char** values) {
   return doxa::run_probe(count, values, [](const std::vector<std::string>& arguments) {
     const std::string& job = arguments.at(1);
     const auto source = doxa::open_model_source(arguments.at(0));
-    const Pretrained model(*source, doxa::read_encoder_config(*source), job == "logits" || job == "pairs" ? Pretrained::Use::classifying : Pretrained::Use::embedding,
+    const Pretrained model(*source, doxa::read_encoder_config(*source),
+                           job == "logits" || job == "pairs" ? Pretrained::Use::classifying
+                                                             : Pretrained::Use::embedding,
                            doxa::parse_precision(arguments.at(2)));
     const auto input = nlohmann::json::parse(doxa::read_all(*doxa::open_input("-")));
     std::vector<float> numbers;
@@ -23,6 +25,7 @@ int main(int count, char** values) {
     } else {
       numbers = job == "logits" ? model.logits(texts) : model.embeddings(texts);
     }
-    doxa::write_file("-", {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(float)});
+    doxa::write_file(
+        "-", {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(float)});
   });
 }

@@ -5,9 +5,9 @@
 #include <span>
 #include <string_view>
 
+#include "base/model_file.hpp"
 #include "doxa/model.hpp"
 #include "models/fast/evidence.hpp"
-#include "base/model_file.hpp"
 
 namespace doxa {
 

@@ -4,9 +4,9 @@
 #include <span>
 #include <string_view>
 
+#include "base/model_file.hpp"
 #include "doxa/model.hpp"
 #include "features/tfidf.hpp"
-#include "base/model_file.hpp"
 #include "models/recipe.hpp"
 
 namespace doxa {

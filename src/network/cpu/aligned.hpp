@@ -12,7 +12,9 @@ struct CacheLineAllocator {
   using value_type = Element;
   static constexpr std::align_val_t alignment{64};
 
-  Element* allocate(std::size_t count) { return static_cast<Element*>(::operator new(count * sizeof(Element), alignment)); }
+  Element* allocate(std::size_t count) {
+    return static_cast<Element*>(::operator new(count * sizeof(Element), alignment));
+  }
   void deallocate(Element* memory, std::size_t /*count*/) { ::operator delete(memory, alignment); }
   bool operator==(const CacheLineAllocator&) const = default;
 };

@@ -24,7 +24,8 @@ using Layers = std::vector<std::unique_ptr<const Dense>>;
 // fp32 weights are in memory at a time.
 class Quantiser final : public Dense {
  public:
-  Quantiser(const Weights& weights, std::size_t index, ModelWriter& out) : weights_(weights), index_(index), out_(out) {}
+  Quantiser(const Weights& weights, std::size_t index, ModelWriter& out)
+      : weights_(weights), index_(index), out_(out) {}
 
   void apply(Rows<const float> x, Activation activation, Rows<float> out) const override {
     const Weights::Affine layer = weights_.read(weights_.parameters().linears[index_]);
@@ -39,7 +40,8 @@ class Quantiser final : public Dense {
   ModelWriter& out_;
 };
 
-std::string quantise(const std::shared_ptr<const Weights>& weights, CacheKey key, const std::function<void(const Operations&)>& calibrate) {
+std::string quantise(const std::shared_ptr<const Weights>& weights, CacheKey key,
+                     const std::function<void(const Operations&)>& calibrate) {
   const auto& linears = weights->parameters().linears;
   ModelWriter out;
   Layers layers(linears.size());
@@ -47,7 +49,8 @@ std::string quantise(const std::shared_ptr<const Weights>& weights, CacheKey key
   for (std::size_t i = 0; i < linears.size(); ++i) {
     if (!linears[i].may_be_quantised) continue;
     layers[i] = std::make_unique<Quantiser>(*weights, i, out);
-    size += (padded(linears[i].inputs) + 32) * (padded(linears[i].outputs * linears[i].parts.size()) + 32);
+    size += (padded(linears[i].inputs) + 32) *
+            (padded(linears[i].outputs * linears[i].parts.size()) + 32);
   }
   out.reserve(size);
   out.write_number(key.contents);
@@ -61,7 +64,8 @@ Layers read_layers(ModelReader in, const Parameters& parameters, CacheKey key) {
   while (!in.at_end()) {
     const std::size_t index = in.read_number(layers.size() - 1);
     const Parameters::Linear& shape = parameters.linears[index];
-    layers[index] = read_int8_dense(kernels(), shape.inputs, shape.parts.size() * shape.outputs, in);
+    layers[index] =
+        read_int8_dense(kernels(), shape.inputs, shape.parts.size() * shape.outputs, in);
   }
   return layers;
 }
@@ -75,12 +79,16 @@ Layers map_layers(const std::string& path, const Parameters& parameters, CacheKe
 
 std::string arithmetic_name() { return fmt::format("{}-{}", kernels().name, arithmetic_version); }
 
-std::unique_ptr<const Operations> fp32_operations(std::shared_ptr<const Weights> weights) { return make_operations(std::move(weights), {}); }
+std::unique_ptr<const Operations> fp32_operations(std::shared_ptr<const Weights> weights) {
+  return make_operations(std::move(weights), {});
+}
 
-std::unique_ptr<const Operations> int8_operations(const std::shared_ptr<const Weights>& weights, CacheKey key,
-                                                  const std::function<void(const Operations&)>& calibrate) {
+std::unique_ptr<const Operations> int8_operations(
+    const std::shared_ptr<const Weights>& weights, CacheKey key,
+    const std::function<void(const Operations&)>& calibrate) {
   const Parameters& parameters = weights->parameters();
-  const std::string path = cache_folder("packed") / fmt::format("{:016x}-{}", key.place, kernels().name);
+  const std::string path =
+      cache_folder("packed") / fmt::format("{:016x}-{}", key.place, kernels().name);
   Layers layers;
   try {
     layers = map_layers(path, parameters, key);
@@ -91,7 +99,9 @@ std::unique_ptr<const Operations> int8_operations(const std::shared_ptr<const We
       write_file(path, *bytes);
       layers = map_layers(path, parameters, key);
     } catch (const std::runtime_error& error) {
-      note(fmt::format("The packed weights will not be kept; DOXA_CACHE can name another folder. {}", error.what()));
+      note(
+          fmt::format("The packed weights will not be kept; DOXA_CACHE can name another folder. {}",
+                      error.what()));
       layers = read_layers(ModelReader(*bytes, bytes, path), parameters, key);
     }
   }

@@ -23,7 +23,8 @@ struct CacheKey {
 
 // The packed weights are mapped from Doxa's cache. If they are not there, `calibrate` is called to
 // run the network on some typical input, through every layer that may be quantised.
-std::unique_ptr<const Operations> int8_operations(const std::shared_ptr<const Weights>& weights, CacheKey key,
-                                                  const std::function<void(const Operations&)>& calibrate);
+std::unique_ptr<const Operations> int8_operations(
+    const std::shared_ptr<const Weights>& weights, CacheKey key,
+    const std::function<void(const Operations&)>& calibrate);
 
 }  // namespace doxa::cpu

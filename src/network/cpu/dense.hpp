@@ -19,8 +19,10 @@ class Dense {
 std::unique_ptr<const Dense> make_fp32_dense(const Kernels& kernels, const Weights::Affine& layer);
 
 // Quantises a layer to suit `examples` of its input, and writes it.
-void write_int8_dense(const Kernels& kernels, const Weights::Affine& layer, Rows<const float> examples, ModelWriter& out);
+void write_int8_dense(const Kernels& kernels, const Weights::Affine& layer,
+                      Rows<const float> examples, ModelWriter& out);
 // The result views the reader's bytes and keeps them alive.
-std::unique_ptr<const Dense> read_int8_dense(const Kernels& kernels, std::size_t inputs, std::size_t outputs, ModelReader& in);
+std::unique_ptr<const Dense> read_int8_dense(const Kernels& kernels, std::size_t inputs,
+                                             std::size_t outputs, ModelReader& in);
 
 }  // namespace doxa::cpu

@@ -17,7 +17,9 @@ inline constexpr std::size_t column_step = 64;
 inline constexpr std::size_t spare_rows = 5;
 inline constexpr std::size_t row_step = 30;
 
-constexpr std::size_t padded(std::size_t width) { return (width + column_step - 1) / column_step * column_step; }
+constexpr std::size_t padded(std::size_t width) {
+  return (width + column_step - 1) / column_step * column_step;
+}
 
 template <typename Element>
 struct Rows {
@@ -26,7 +28,9 @@ struct Rows {
   std::size_t stride;
 
   [[nodiscard]] Element* row(std::size_t index) const { return data + index * stride; }
-  [[nodiscard]] Rows part(std::size_t first, std::size_t rows) const { return {row(first), rows, stride}; }
+  [[nodiscard]] Rows part(std::size_t first, std::size_t rows) const {
+    return {row(first), rows, stride};
+  }
 };
 
 struct Columns {
@@ -63,13 +67,17 @@ struct Kernels {
   std::size_t panel_width;
   int weight_limit;  // 63 where the instructions would saturate on larger weights, else 127.
 
-  void (*multiply_floats)(Rows<const float> x, const FloatLayer&, Columns, Activation, Rows<float> out);
+  void (*multiply_floats)(Rows<const float> x, const FloatLayer&, Columns, Activation,
+                          Rows<float> out);
   void (*quantise)(Rows<const float> x, const ByteLayer&, Rows<std::uint8_t> out, RowScale* scales);
-  void (*multiply_bytes)(Rows<std::uint8_t> x, const RowScale* scales, const ByteLayer&, Columns, Activation, Rows<float> out);
+  void (*multiply_bytes)(Rows<std::uint8_t> x, const RowScale* scales, const ByteLayer&, Columns,
+                         Activation, Rows<float> out);
   // `residual` may have no data.
-  void (*normalise)(Rows<const float> x, Rows<const float> residual, const Parameters::Norm&, const float* gain, const float* shift, Rows<float> out);
+  void (*normalise)(Rows<const float> x, Rows<const float> residual, const Parameters::Norm&,
+                    const float* gain, const float* shift, Rows<float> out);
   // One head of one sequence; each view starts at that head's first column.
-  void (*attend)(Rows<const float> queries, Rows<const float> keys, Rows<const float> values, std::size_t head_width, Rows<float> out);
+  void (*attend)(Rows<const float> queries, Rows<const float> keys, Rows<const float> values,
+                 std::size_t head_width, Rows<float> out);
 };
 
 // Those that this processor can run, best first.

@@ -27,7 +27,8 @@ HWY_INLINE Floats power_of_two(Floats x) {
   const Floats rounder = splat(0x1.8p23F);  // Adding it leaves the nearest integer in the low bits.
   x = Clamp(x, splat(-60), splat(60));
   const Floats whole = x + rounder;
-  const Floats part = polynomial(x - (whole - rounder), 1.0000001F, 0.69314694F, 0.2402212F, 0.05550743F, 0.009675507F, 0.0013267018F);
+  const Floats part = polynomial(x - (whole - rounder), 1.0000001F, 0.69314694F, 0.2402212F,
+                                 0.05550743F, 0.009675507F, 0.0013267018F);
   return BitCast(floats, BitCast(ints, part) + hn::ShiftLeft<23>(BitCast(ints, whole)));
 }
 
@@ -36,7 +37,8 @@ HWY_INLINE Floats activate(Floats x) {
   const Floats one = splat(1);
   if constexpr (Kind == Activation::gelu) {
     // The normal distribution's log-odds, fitted so that the result is within 4e-6.
-    return x / (one + power_of_two(x * polynomial(x * x, -2.3020453F, -0.10522653F, 3.6016203e-4F, 8.82618e-5F, -3.2304215e-6F)));
+    return x / (one + power_of_two(x * polynomial(x * x, -2.3020453F, -0.10522653F, 3.6016203e-4F,
+                                                  8.82618e-5F, -3.2304215e-6F)));
   } else if constexpr (Kind == Activation::gelu_tanh) {
     constexpr float slope = -2 * 0.79788456F * log2_e;
     return x / (one + power_of_two(x * polynomial(x * x, slope, slope * 0.044715F)));

@@ -1,6 +1,5 @@
 #include "network/hub/hub_settings.hpp"
 
-
 #include <unistd.h>
 
 #include <algorithm>
