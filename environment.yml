@@ -14,6 +14,7 @@ dependencies:
   - openssl=3.6.5
   - icu=78.3
   - libhwy=1.4.0
+  - onednn=3.13.4=threadpool*
   - simdjson=4.6.11
   - simdutf=8.2.0
   - nlohmann_json=3.12.0

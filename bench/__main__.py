@@ -3,7 +3,7 @@
 import os
 import sys
 
-from bench import accuracy, coverage, speed
+from bench import accuracy, coverage, encoders, speed
 from bench.harness import WORK, Report
 
 BENCHMARKS = {
@@ -14,6 +14,9 @@ BENCHMARKS = {
     "accuracy": accuracy.accuracy,
     "language": accuracy.language,
     "coverage": coverage.coverage,
+    "distilbert": encoders.distilbert,
+    "roberta": encoders.roberta,
+    "precision": encoders.precision,
 }
 
 

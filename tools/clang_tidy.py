@@ -26,10 +26,13 @@ def include_arguments() -> list[str]:
 
 
 def main() -> int:
-    database = json.loads((BUILD / "compile_commands.json").read_text())
+    commands = (BUILD / "compile_commands.json").read_text().replace("-fno-tree-pre", "")
+    (BUILD / "tidy").mkdir(exist_ok=True)
+    (BUILD / "tidy" / "compile_commands.json").write_text(commands)
+    database = json.loads(commands)
     sources = sys.argv[1:] or sorted({entry["file"] for entry in database})
     extra = [*include_arguments(), "-Wno-c23-extensions", "-Wno-unknown-warning-option"]
-    command = ["clang-tidy", "--quiet", f"-p={BUILD}", *(f"--extra-arg={a}" for a in extra)]
+    command = ["clang-tidy", "--quiet", f"-p={BUILD}/tidy", *(f"--extra-arg={a}" for a in extra)]
 
     def check(source: str) -> bool:
         result = subprocess.run([*command, source], capture_output=True, text=True, check=False)

@@ -42,7 +42,7 @@ class FloatDense final : public Dense {
         panels_(inputs_ * bias_.size()) {
     std::ranges::copy(layer.bias, bias_.begin());
     const std::size_t inputs = layer.weight.size() / layer.bias.size();
-    const std::size_t width = kernels.panel_width;
+    const std::size_t width = kernels.float_panel_width;
     for (std::size_t output = 0; output < layer.bias.size(); ++output) {
       float* const column = &panels_[column_start(width, inputs_, output, 1)];
       for (std::size_t input = 0; input < inputs; ++input)
@@ -164,11 +164,11 @@ void write_int8_dense(const Kernels& kernels, const Weights::Affine& layer,
         largest = std::max(largest, std::abs(weights[i] = original[i] / transform.gain[i]));
       scale[output] = largest / static_cast<float>(kernels.weight_limit);
       std::int8_t* const column =
-          &panels[column_start(kernels.panel_width, padded(inputs), output, 4)];
+          &panels[column_start(kernels.byte_panel_width, padded(inputs), output, 4)];
       int sum = 0;
       for (std::size_t i = 0; i < inputs; ++i) {
         const auto steps = static_cast<int>(std::lrint(weights[i] / scale[output]));
-        column[i / 4 * 4 * kernels.panel_width + i % 4] = static_cast<std::int8_t>(steps);
+        column[i / 4 * 4 * kernels.byte_panel_width + i % 4] = static_cast<std::int8_t>(steps);
         sum += steps;
       }
       weight_sums[output] = static_cast<float>(sum);

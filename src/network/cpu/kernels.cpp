@@ -4,9 +4,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "base/environment.hpp"
-#include "base/strings.hpp"
-#include "doxa/error.hpp"
+
 #include "network/cpu/aligned.hpp"
 
 // The rest add nothing that these kernels use, or have vectors of no fixed size.
@@ -55,13 +53,9 @@ void normalise(Rows<const float> x, Rows<const float> residual, const Parameters
   }
 }
 
-Kernels own_kernels() {
-  return {hwy::TargetName(HWY_TARGET),
-          panel_width,
-          weight_limit,
-          multiply_floats,
-          quantise,
-          multiply_bytes,
+Kernels this_target() {
+ return {hwy::TargetName(HWY_TARGET),
+          panel_width, panel_width, weight_limit, multiply_floats, quantise, multiply_bytes, dequantise,
           normalise,
           attend};
 }
@@ -73,12 +67,12 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace doxa::cpu {
 
-const std::vector<Kernels>& usable_kernels() {
+const std::vector<Kernels>& own_kernels() {
   static const std::vector<Kernels> usable = [] {
     std::vector<std::pair<std::int64_t, Kernels>> found;
 #define DOXA_ADD_TARGET(TARGET, NAMESPACE)       \
   if ((hwy::SupportedTargets() & (TARGET)) != 0) \
-    found.emplace_back(TARGET, NAMESPACE::own_kernels());
+    found.emplace_back(TARGET, NAMESPACE::this_target());
     HWY_VISIT_TARGETS(DOXA_ADD_TARGET)
     std::ranges::sort(found, {}, &std::pair<std::int64_t, Kernels>::first);  // Lower is better.
     std::vector<Kernels> sorted;
@@ -87,20 +81,6 @@ const std::vector<Kernels>& usable_kernels() {
     return sorted;
   }();
   return usable;
-}
-
-const Kernels& kernels() {
-  static const Kernels& chosen = []() -> const Kernels& {
-    const std::optional<std::string> wanted = environment({"DOXA_KERNELS"});
-    std::vector<std::string> names;
-    for (const Kernels& one : usable_kernels()) {
-      if (!wanted || to_lower(*wanted) == to_lower(one.name)) return one;
-      names.emplace_back(one.name);
-    }
-    throw InputError("this processor cannot run DOXA_KERNELS=" + wanted.value_or(""),
-                     "unset it, or use one of " + join(names));
-  }();
-  return chosen;
 }
 
 }  // namespace doxa::cpu

@@ -14,7 +14,7 @@ namespace doxa::cpu {
 inline constexpr std::size_t column_step = 64;
 // Products work on tiles of rows, and may read and write this many past the last one. Work that
 // is split by rows must be split at multiples of `row_step`, which every tile's height divides.
-inline constexpr std::size_t spare_rows = 5;
+inline constexpr std::size_t spare_rows = 15;
 inline constexpr std::size_t row_step = 30;
 
 constexpr std::size_t padded(std::size_t width) {
@@ -38,7 +38,7 @@ struct Columns {
   std::size_t end;
 };
 
-// Weights lie in panels of Kernels::panel_width outputs. A panel runs input by input, or for
+// Weights lie in panels of several outputs. A panel runs input by input, or for
 // bytes in fours of inputs, which is how the dot-product instructions take them.
 struct FloatLayer {
   std::size_t inputs;  // Padded.
@@ -64,7 +64,8 @@ struct RowScale {
 
 struct Kernels {
   const char* name;
-  std::size_t panel_width;
+  std::size_t float_panel_width;
+  std::size_t byte_panel_width;
   int weight_limit;  // 63 where the instructions would saturate on larger weights, else 127.
 
   void (*multiply_floats)(Rows<const float> x, const FloatLayer&, Columns, Activation,
@@ -72,6 +73,8 @@ struct Kernels {
   void (*quantise)(Rows<const float> x, const ByteLayer&, Rows<std::uint8_t> out, RowScale* scales);
   void (*multiply_bytes)(Rows<std::uint8_t> x, const RowScale* scales, const ByteLayer&, Columns,
                          Activation, Rows<float> out);
+  // The second half of multiply_bytes, for sums made elsewhere. `sums` holds only these columns.
+  void (*dequantise)(Rows<const std::int32_t> sums, const RowScale* scales, const ByteLayer&, Columns, Activation, Rows<float> out);
   // `residual` may have no data.
   void (*normalise)(Rows<const float> x, Rows<const float> residual, const Parameters::Norm&,
                     const float* gain, const float* shift, Rows<float> out);
@@ -80,10 +83,10 @@ struct Kernels {
                  std::size_t head_width, Rows<float> out);
 };
 
-// Those that this processor can run, best first.
-const std::vector<Kernels>& usable_kernels();
+// Those of Doxa's own that this processor can run, best first.
+const std::vector<Kernels>& own_kernels();
 
-// The best, or the one that DOXA_KERNELS names.
+// The best, oneDNN's included, or the one that DOXA_KERNELS names.
 const Kernels& kernels();
 
 }  // namespace doxa::cpu

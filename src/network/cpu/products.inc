@@ -149,6 +149,15 @@ void multiply_bytes(Rows<std::uint8_t> x, const RowScale* scales, const ByteLaye
                         Dequantise{scales, layer});
 }
 
+void dequantise(Rows<const std::int32_t> sums, const RowScale* scales, const ByteLayer& layer, Columns columns, Activation activation, Rows<float> out) {
+  for (std::size_t first = 0; first < sums.count; first += tile_rows) {
+    for (std::size_t row = first; row < std::min(sums.count, first + tile_rows); ++row) {
+      std::memcpy(out.row(row) + columns.begin, sums.row(row), (columns.end - columns.begin) * sizeof(float));
+    }
+    for (std::size_t column = columns.begin; column < columns.end; column += panel_width) finish_tile(activation, out, first, column, Dequantise{scales, layer});
+  }
+}
+
 // Each row gets all 256 values for its own range, which GELU's one-sided outputs need.
 void quantise(Rows<const float> x, const ByteLayer& layer, Rows<std::uint8_t> out,
               RowScale* scales) {
