@@ -21,9 +21,16 @@ int main() {
     const Aligned<float> ones(outputs, 1);
     const Aligned<RowScale> scales(rows, {0, 1});
     Aligned<float> out((rows + spare_rows) * outputs);
-    const ByteLayer layer{.inputs = inputs, .panels = panels.data(), .bias = ones.data(), .scale = ones.data(), .weight_sums = ones.data(), .input_gain = nullptr, .input_shift = nullptr};
+    const ByteLayer layer{.inputs = inputs,
+                          .panels = panels.data(),
+                          .bias = ones.data(),
+                          .scale = ones.data(),
+                          .weight_sums = ones.data(),
+                          .input_gain = nullptr,
+                          .input_shift = nullptr};
     for (std::size_t round = 0; round < rounds; ++round) {
-      kernels().multiply_bytes({x.data(), rows, inputs + column_step}, scales.data(), layer, {0, outputs}, doxa::Activation::none, {out.data(), rows, outputs});
+      kernels().multiply_bytes({x.data(), rows, inputs + column_step}, scales.data(), layer,
+                               {0, outputs}, doxa::Activation::none, {out.data(), rows, outputs});
     }
   };
   double best = 0;
@@ -31,7 +38,9 @@ int main() {
     const auto start = std::chrono::steady_clock::now();
     doxa::parallel_for(doxa::thread_count(), run);
     const std::chrono::duration<double, std::nano> taken = std::chrono::steady_clock::now() - start;
-    best = std::max(best, static_cast<double>(2 * rows * inputs * outputs * rounds * doxa::thread_count()) / taken.count());
+    best = std::max(
+        best, static_cast<double>(2 * rows * inputs * outputs * rounds * doxa::thread_count()) /
+                  taken.count());
   }
   std::puts(fmt::format("{:.0f} {}", best, kernels().name).c_str());
 }

@@ -18,15 +18,23 @@ def main(training: Path, target: Path) -> None:
     rows = pd.read_csv(training).groupby("label").sample(STEPS * BATCH // 3 + 1, random_state=0)
     rows = rows.sort_values("text", key=lambda texts: texts.str.len())
     tokeniser = transformers.AutoTokenizer.from_pretrained(BASE)
-    model = transformers.AutoModelForSequenceClassification.from_pretrained(BASE, id2label=dict(enumerate(CLASSES))).train()
+    model = transformers.AutoModelForSequenceClassification.from_pretrained(
+        BASE, id2label=dict(enumerate(CLASSES))
+    ).train()
     model.roberta.embeddings.requires_grad_(False)
-    optimiser = torch.optim.AdamW([p for p in model.parameters() if p.requires_grad], 3e-5, fused=True)
+    optimiser = torch.optim.AdamW(
+        [p for p in model.parameters() if p.requires_grad], 3e-5, fused=True
+    )
     schedule = transformers.get_linear_schedule_with_warmup(optimiser, STEPS // 10, STEPS)
     for step in torch.randperm(STEPS).tolist():
         batch = rows[step * BATCH : (step + 1) * BATCH]
-        inputs = tokeniser(batch.text.tolist(), padding=True, truncation=True, max_length=40, return_tensors="pt")
+        inputs = tokeniser(
+            batch.text.tolist(), padding=True, truncation=True, max_length=40, return_tensors="pt"
+        )
         with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
-            loss = model(**inputs, labels=torch.tensor(batch.label.map(CLASSES.index).tolist())).loss
+            loss = model(
+                **inputs, labels=torch.tensor(batch.label.map(CLASSES.index).tolist())
+            ).loss
         loss.backward()
         optimiser.step()
         schedule.step()

@@ -62,7 +62,12 @@ def open_vino(folder: Path, streams: int) -> Engine:
 def c_translate(folder: Path, streams: int) -> Engine:
     import ctranslate2
 
-    encoder = ctranslate2.Encoder(str(folder / "ct2"), compute_type="int8", inter_threads=streams, intra_threads=THREADS // streams)
+    encoder = ctranslate2.Encoder(
+        str(folder / "ct2"),
+        compute_type="int8",
+        inter_threads=streams,
+        intra_threads=THREADS // streams,
+    )
     hidden, hidden_bias, output, output_bias = np.load(folder / "head.npz").values()
     activate = np.tanh if "roberta" in folder.name else lambda x: np.maximum(x, 0)
 
@@ -82,10 +87,15 @@ def windows_of(tokeniser: Any, texts: list[str]) -> Iterator[tuple[int, list[int
         opening, *ids, closing = encoding.ids
         count = max(1, -(-len(ids) // (LONGEST - 2)))
         for i in range(count):
-            yield text, [opening, *ids[len(ids) * i // count : len(ids) * (i + 1) // count], closing]
+            yield (
+                text,
+                [opening, *ids[len(ids) * i // count : len(ids) * (i + 1) // count], closing],
+            )
 
 
-def score(engine: Engine, tokeniser: Any, texts: list[str], streams: int, budget: int) -> tuple[float, list[int]]:
+def score(
+    engine: Engine, tokeniser: Any, texts: list[str], streams: int, budget: int
+) -> tuple[float, list[int]]:
     start = time.perf_counter()
     windows = sorted(windows_of(tokeniser, texts), key=lambda window: -len(window[1]))
     batches: list[list[list[int]]] = []
@@ -109,16 +119,28 @@ def with_best_settings(name: str, source: Path, folder: Path, texts: list[str]) 
     trial = middle[: 40_000 // len(middle[0])]
     for streams, engine in engines.items():
         score(engine, tokeniser, trial[: len(trial) // 4], streams, 1024)
-    streams, budget = min(product(engines, (512, 1024, 2048)), key=lambda s: score(engines[s[0]], tokeniser, trial, *s)[0])
+    streams, budget = min(
+        product(engines, (512, 1024, 2048)),
+        key=lambda s: score(engines[s[0]], tokeniser, trial, *s)[0],
+    )
     seconds, predictions = score(engines[streams], tokeniser, texts, streams, budget)
-    return {"seconds": seconds, "predictions": predictions, "settings": f"{streams} x {budget} tokens"}
+    return {
+        "seconds": seconds,
+        "predictions": predictions,
+        "settings": f"{streams} x {budget} tokens",
+    }
 
 
 def with_pipeline(source: Path, texts: list[str]) -> dict[str, Any]:
     """Sorted and batched, and cutting long texts short, which saves it work."""
     pipeline = transformers.pipeline("text-classification", str(source), device="cpu")
     start = time.perf_counter()
-    pipeline(sorted(texts, key=len), batch_size=32 if len(texts[0]) < 300 else 2, truncation=True, max_length=LONGEST)
+    pipeline(
+        sorted(texts, key=len),
+        batch_size=32 if len(texts[0]) < 300 else 2,
+        truncation=True,
+        max_length=LONGEST,
+    )
     return {"seconds": time.perf_counter() - start}
 
 
@@ -126,7 +148,11 @@ def main(name: str, source: Path, folder: Path, path: Path) -> None:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
     texts = pd.read_csv(path, keep_default_na=False).text.tolist()
-    result = with_best_settings(name, source, folder, texts) if name in ENGINES else with_pipeline(source, texts)
+    result = (
+        with_best_settings(name, source, folder, texts)
+        if name in ENGINES
+        else with_pipeline(source, texts)
+    )
     print(json.dumps(result))
 
 

@@ -11,7 +11,8 @@
 namespace doxa::cpu {
 namespace {
 
-void multiply_with_dnnl(Rows<std::uint8_t> x, const RowScale* scales, const ByteLayer& layer, Columns columns, Activation activation, Rows<float> out) {
+void multiply_with_dnnl(Rows<std::uint8_t> x, const RowScale* scales, const ByteLayer& layer,
+                        Columns columns, Activation activation, Rows<float> out) {
   constexpr std::size_t columns_at_once = 256;  // So that the sums are still in cache to be scaled.
   static const auto& dnnl = *static_cast<const DnnlModule*>(load_module("dnnl", "oneDNN"));
   thread_local Aligned<std::int32_t> memory;
@@ -21,7 +22,8 @@ void multiply_with_dnnl(Rows<std::uint8_t> x, const RowScale* scales, const Byte
   for (std::size_t first = columns.begin; first < columns.end; first += columns_at_once) {
     const std::size_t count = std::min(columns_at_once, columns.end - first);
     dnnl.multiply(x.part(0, rows), layer.inputs, layer.panels + first * layer.inputs, count, sums);
-    own_kernels().front().dequantise({sums, x.count, count}, scales, layer, {first, first + count}, activation, out);
+    own_kernels().front().dequantise({sums, x.count, count}, scales, layer, {first, first + count},
+                                     activation, out);
   }
 }
 
@@ -49,7 +51,8 @@ Kernels choose() {
     if (!wanted || to_lower(*wanted) == to_lower(one.name)) return one;
     names.emplace_back(one.name);
   }
-  throw InputError("this processor cannot run DOXA_KERNELS=" + wanted.value_or(""), "unset it, or use one of " + join(names));
+  throw InputError("this processor cannot run DOXA_KERNELS=" + wanted.value_or(""),
+                   "unset it, or use one of " + join(names));
 }
 
 }  // namespace

@@ -77,8 +77,10 @@ class ByteDense final : public Dense {
     };
     const auto panels = in.read_array<std::int8_t>();
     in.require(panels.size() == inputs * outputs);
-    layer_ = {inputs,          panels.data(),  floats(outputs), floats(outputs),
-              floats(outputs), floats(inputs), floats(inputs)};
+    layer_ = {inputs,          panels.data(),
+              floats(outputs), floats(outputs),
+              floats(outputs), floats(inputs),
+              floats(inputs),  static_cast<int>(in.read_number(UINT8_MAX))};
   }
 
   void apply(Rows<const float> x, Activation activation, Rows<float> out) const override {
@@ -130,6 +132,21 @@ struct InputTransform {
     }
   }
 
+  // A typical row's range over its root mean square: how much of the range is left for the bulk.
+  [[nodiscard]] float spread(Rows<const float> examples) const {
+    float total = 0;
+    std::vector<float> values(centre.size());
+    for (std::size_t row = 0; row < examples.count; ++row) {
+      for (std::size_t i = 0; i < values.size(); ++i)
+        values[i] = examples.row(row)[i] * gain[i] + shift[i];
+      const auto [low, high] = std::ranges::minmax(values);
+      const float squares =
+          std::inner_product(values.begin(), values.end(), values.begin(), 1e-20F);
+      total += (high - low) / std::sqrt(squares / static_cast<float>(values.size()));
+    }
+    return total / static_cast<float>(examples.count);
+  }
+
   std::vector<float> centre;
   std::vector<float> gain;
   std::vector<float> shift;
@@ -178,6 +195,9 @@ void write_int8_dense(const Kernels& kernels, const Weights::Affine& layer,
   for (const std::vector<float>& numbers :
        {bias, scale, weight_sums, transform.gain, transform.shift})
     out.write_array<float>(numbers);
+  // Evenly spread inputs lose no more to 7 bits than the weights already have.
+  const bool narrow = kernels.weight_limit < INT8_MAX && transform.spread(examples) < 10;
+  out.write_number(narrow ? INT8_MAX : UINT8_MAX);
 }
 
 std::unique_ptr<const Dense> read_int8_dense(const Kernels& kernels, std::size_t inputs,

@@ -16,7 +16,8 @@ class DnnlModule {
   virtual ~DnnlModule() = default;
 
   // Writes the raw sums, with no gaps between rows. Each new shape is compiled on first use.
-  virtual void multiply(Rows<std::uint8_t> x, std::size_t inputs, const std::int8_t* panels, std::size_t outputs, std::int32_t* sums) const = 0;
+  virtual void multiply(Rows<std::uint8_t> x, std::size_t inputs, const std::int8_t* panels,
+                        std::size_t outputs, std::int32_t* sums) const = 0;
 };
 
 }  // namespace doxa::cpu

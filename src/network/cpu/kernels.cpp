@@ -4,7 +4,6 @@
 #include <cmath>
 #include <cstring>
 
-
 #include "network/cpu/aligned.hpp"
 
 // The rest add nothing that these kernels use, or have vectors of no fixed size.
@@ -54,8 +53,14 @@ void normalise(Rows<const float> x, Rows<const float> residual, const Parameters
 }
 
 Kernels this_target() {
- return {hwy::TargetName(HWY_TARGET),
-          panel_width, panel_width, weight_limit, multiply_floats, quantise, multiply_bytes, dequantise,
+  return {hwy::TargetName(HWY_TARGET),
+          panel_width,
+          panel_width,
+          weight_limit,
+          multiply_floats,
+          quantise,
+          multiply_bytes,
+          dequantise,
           normalise,
           attend};
 }

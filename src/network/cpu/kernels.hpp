@@ -54,6 +54,7 @@ struct ByteLayer {
   const float* weight_sums;  // and their sum.
   const float* input_gain;   // By input: x * gain + shift is what is quantised.
   const float* input_shift;
+  int input_limit = UINT8_MAX;  // Or 127, which is faster where the weights have 7 bits.
 };
 
 // A quantised row stands for lowest + step * byte.
@@ -74,7 +75,8 @@ struct Kernels {
   void (*multiply_bytes)(Rows<std::uint8_t> x, const RowScale* scales, const ByteLayer&, Columns,
                          Activation, Rows<float> out);
   // The second half of multiply_bytes, for sums made elsewhere. `sums` holds only these columns.
-  void (*dequantise)(Rows<const std::int32_t> sums, const RowScale* scales, const ByteLayer&, Columns, Activation, Rows<float> out);
+  void (*dequantise)(Rows<const std::int32_t> sums, const RowScale* scales, const ByteLayer&,
+                     Columns, Activation, Rows<float> out);
   // `residual` may have no data.
   void (*normalise)(Rows<const float> x, Rows<const float> residual, const Parameters::Norm&,
                     const float* gain, const float* shift, Rows<float> out);

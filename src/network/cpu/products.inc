@@ -12,26 +12,41 @@ static_assert(tile_rows - 1 <= spare_rows && row_step % tile_rows == 0 &&
 constexpr bool adds_in_16_bits = HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2;
 constexpr int weight_limit = adds_in_16_bits ? 63 : 127;
 
-// Both kinds of product take four bytes of a row, and a vector of weights, at each step.
+// At each step, a product takes four bytes of a row and a vector of weights. `add` takes `steps`.
+HWY_INLINE Ints four_bytes(const char* from) {
+  std::int32_t bytes = 0;
+  std::memcpy(&bytes, from, sizeof bytes);
+  return Set(ints, bytes);
+}
+
 struct FloatProduct {
   using Sum = Floats;
-  static HWY_INLINE Sum add(Ints x, Ints weights, Sum sum) {
-    return MulAdd(BitCast(floats, x), BitCast(floats, weights), sum);
+  static constexpr std::size_t steps = 1;
+  static HWY_INLINE Sum add(const char* x, const std::int32_t* weights, Sum sum) {
+    return MulAdd(BitCast(floats, four_bytes(x)), BitCast(floats, LoadU(ints, weights)), sum);
   }
 };
 
+// With 7-bit inputs too, two steps fit in 16 bits, which saves a sixth of the instructions.
+template <std::size_t Steps>
 struct ByteProduct {
   using Sum = Ints;
-  static HWY_INLINE Sum add(Ints x, Ints weights, Sum sum) {
-    const auto unsigned_bytes = BitCast(hn::Repartition<std::uint8_t, decltype(ints)>(), x);
-    const auto signed_bytes = BitCast(hn::Repartition<std::int8_t, decltype(ints)>(), weights);
+  static constexpr std::size_t steps = Steps;
+  static HWY_INLINE Sum add(const char* x, const std::int32_t* weights, Sum sum) {
+    const hn::Repartition<std::uint8_t, decltype(ints)> unsigned_bytes;
+    const hn::Repartition<std::int8_t, decltype(ints)> signed_bytes;
+    const auto inputs = BitCast(unsigned_bytes, four_bytes(x));
+    const auto factors = BitCast(signed_bytes, LoadU(ints, weights));
     if constexpr (adds_in_16_bits) {
       const hn::Repartition<std::int16_t, decltype(ints)> shorts;
-      return sum + WidenMulPairwiseAdd(ints,
-                                       SatWidenMulPairwiseAdd(shorts, unsigned_bytes, signed_bytes),
-                                       Set(shorts, 1));
+      auto pairs = SatWidenMulPairwiseAdd(shorts, inputs, factors);
+      if constexpr (Steps == 2) {
+        pairs += SatWidenMulPairwiseAdd(shorts, BitCast(unsigned_bytes, four_bytes(x + 4)),
+                                        BitCast(signed_bytes, LoadU(ints, weights + panel_width)));
+      }
+      return sum + WidenMulPairwiseAdd(ints, pairs, Set(shorts, 1));
     } else {
-      return SumOfMulQuadAccumulate(ints, unsigned_bytes, signed_bytes, sum);
+      return SumOfMulQuadAccumulate(ints, inputs, factors, sum);
     }
   }
 };
@@ -48,19 +63,13 @@ HWY_NOINLINE void multiply_tile(Rows<Element> x, const void* panel, std::size_t 
 #pragma GCC unroll 32
   for (std::size_t i = 0; i < tile_rows * Vectors; ++i)
     sums[i / Vectors][i % Vectors] = Zero(hn::DFromV<typename Product::Sum>());
-  for (std::size_t step = 0; step < steps;
-       ++step, weights += panel_width, inputs += 4, coming += coming_step) {
-    __builtin_prefetch(coming, 0, 2);
-    Ints columns[Vectors];
-#pragma GCC unroll 8
-    for (std::size_t v = 0; v < Vectors; ++v) columns[v] = LoadU(ints, weights + v * lanes);
-#pragma GCC unroll 8
-    for (std::size_t row = 0; row < tile_rows; ++row) {
-      std::int32_t input = 0;
-      std::memcpy(&input, inputs + row * row_bytes, sizeof input);
-#pragma GCC unroll 8
-      for (std::size_t v = 0; v < Vectors; ++v)
-        sums[row][v] = Product::add(Set(ints, input), columns[v], sums[row][v]);
+  for (std::size_t step = 0; step < steps; step += Product::steps) {
+    __builtin_prefetch(coming + step * coming_step, 0, 2);
+#pragma GCC unroll 32
+    for (std::size_t i = 0; i < tile_rows * Vectors; ++i) {
+      auto& sum = sums[i / Vectors][i % Vectors];
+      sum = Product::add(inputs + i / Vectors * row_bytes + 4 * step,
+                         weights + step * panel_width + i % Vectors * lanes, sum);
     }
   }
 #pragma GCC unroll 32
@@ -112,6 +121,9 @@ HWY_INLINE void multiply(Rows<Element> x, const void* panels, std::size_t inputs
     const char* const panel = static_cast<const char*>(panels) + column / panel_width * panel_bytes;
     for (std::size_t tile = 0; tile < tiles; ++tile) {
       const std::size_t row = tile * tile_rows;
+      for (std::size_t i = 0; i < tile_rows * tile_vectors; ++i)
+        __builtin_prefetch(out.row(row + i / tile_vectors) + column + i % tile_vectors * lanes, 1,
+                           2);
       multiply_tile<Product, tile_vectors>(
           x.part(row, tile_rows), panel, steps, {out.row(row) + column, tile_rows, out.stride},
           panel + panel_bytes + tile * steps * coming_step, coming_step);
@@ -145,20 +157,28 @@ void multiply_floats(Rows<const float> x, const FloatLayer& layer, Columns colum
 
 void multiply_bytes(Rows<std::uint8_t> x, const RowScale* scales, const ByteLayer& layer,
                     Columns columns, Activation activation, Rows<float> out) {
-  multiply<ByteProduct>(x, layer.panels, layer.inputs, columns, activation, out,
-                        Dequantise{scales, layer});
-}
-
-void dequantise(Rows<const std::int32_t> sums, const RowScale* scales, const ByteLayer& layer, Columns columns, Activation activation, Rows<float> out) {
-  for (std::size_t first = 0; first < sums.count; first += tile_rows) {
-    for (std::size_t row = first; row < std::min(sums.count, first + tile_rows); ++row) {
-      std::memcpy(out.row(row) + columns.begin, sums.row(row), (columns.end - columns.begin) * sizeof(float));
-    }
-    for (std::size_t column = columns.begin; column < columns.end; column += panel_width) finish_tile(activation, out, first, column, Dequantise{scales, layer});
+  const Dequantise scale{scales, layer};
+  if (adds_in_16_bits && layer.input_limit == INT8_MAX) {
+    multiply<ByteProduct<adds_in_16_bits ? 2 : 1>>(x, layer.panels, layer.inputs, columns,
+                                                   activation, out, scale);
+  } else {
+    multiply<ByteProduct<1>>(x, layer.panels, layer.inputs, columns, activation, out, scale);
   }
 }
 
-// Each row gets all 256 values for its own range, which GELU's one-sided outputs need.
+void dequantise(Rows<const std::int32_t> sums, const RowScale* scales, const ByteLayer& layer,
+                Columns columns, Activation activation, Rows<float> out) {
+  for (std::size_t first = 0; first < sums.count; first += tile_rows) {
+    for (std::size_t row = first; row < std::min(sums.count, first + tile_rows); ++row) {
+      std::memcpy(out.row(row) + columns.begin, sums.row(row),
+                  (columns.end - columns.begin) * sizeof(float));
+    }
+    for (std::size_t column = columns.begin; column < columns.end; column += panel_width)
+      finish_tile(activation, out, first, column, Dequantise{scales, layer});
+  }
+}
+
+// Each row gets all the values for its own range, which GELU's one-sided outputs need.
 void quantise(Rows<const float> x, const ByteLayer& layer, Rows<std::uint8_t> out,
               RowScale* scales) {
   const hn::Rebind<std::uint8_t, decltype(ints)> bytes;
@@ -177,7 +197,8 @@ void quantise(Rows<const float> x, const ByteLayer& layer, Rows<std::uint8_t> ou
       highest = Max(highest, Max(first, second));
     }
     const float low = ReduceMin(floats, lowest);
-    const float step = std::max(1e-20F, (ReduceMax(floats, highest) - low) / 255);
+    const float step = std::max(
+        1e-20F, (ReduceMax(floats, highest) - low) / static_cast<float>(layer.input_limit));
     scales[row] = {low, step};
     const Floats per_step = splat(1 / step);
     const Floats offset = splat(0.5F - low / step);

@@ -10,10 +10,12 @@ namespace {
 // oneDNN is built for an outside thread pool and is given none, so it runs on the calling thread.
 class Module final : public DnnlModule {
  public:
-  void multiply(Rows<std::uint8_t> x, std::size_t inputs, const std::int8_t* panels, std::size_t outputs, std::int32_t* sums) const override {
+  void multiply(Rows<std::uint8_t> x, std::size_t inputs, const std::int8_t* panels,
+                std::size_t outputs, std::int32_t* sums) const override {
     thread_local dnnl::stream stream(engine_);
     thread_local std::map<Shape, Product> products;
-    const Shape shape{static_cast<Size>(x.count), static_cast<Size>(x.stride), static_cast<Size>(inputs), static_cast<Size>(outputs)};
+    const Shape shape{static_cast<Size>(x.count), static_cast<Size>(x.stride),
+                      static_cast<Size>(inputs), static_cast<Size>(outputs)};
     Product& product = products.try_emplace(shape, engine_, shape).first->second;
     product.arguments[DNNL_ARG_SRC].set_data_handle(x.data);
     product.arguments[DNNL_ARG_WEIGHTS].set_data_handle(const_cast<std::int8_t*>(panels));
@@ -36,7 +38,9 @@ class Module final : public DnnlModule {
       const dnnl::memory::desc weights({inputs, outputs}, Type::s8, Layout::BA16a64b4a);
       const dnnl::memory::desc sums({rows, outputs}, Type::s32, Layout::ab);
       primitive = dnnl::matmul({engine, x, weights, sums});
-      arguments = {{DNNL_ARG_SRC, {x, engine, DNNL_MEMORY_NONE}}, {DNNL_ARG_WEIGHTS, {weights, engine, DNNL_MEMORY_NONE}}, {DNNL_ARG_DST, {sums, engine, DNNL_MEMORY_NONE}}};
+      arguments = {{DNNL_ARG_SRC, {x, engine, DNNL_MEMORY_NONE}},
+                   {DNNL_ARG_WEIGHTS, {weights, engine, DNNL_MEMORY_NONE}},
+                   {DNNL_ARG_DST, {sums, engine, DNNL_MEMORY_NONE}}};
     }
 
     dnnl::matmul primitive;
