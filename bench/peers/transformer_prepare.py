@@ -70,6 +70,8 @@ def for_ctranslate2(source: Path, folder: Path) -> None:
     model = transformers.AutoModelForSequenceClassification.from_pretrained(source)
     head = [p.detach().numpy() for name, p in model.named_parameters() if "classifier" in name]
     np.savez(folder / "head.npz", *head)
+    # Its converter reads a setting that transformers has since dropped.
+    transformers.RobertaConfig.position_embedding_type = "absolute"
     ctranslate2.converters.TransformersConverter(str(source)).convert(
         str(folder / "ct2"), quantization="int8", force=True
     )

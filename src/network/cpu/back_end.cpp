@@ -16,7 +16,7 @@ namespace doxa::cpu {
 namespace {
 
 // Raise it with any change to what the kernels compute or to how weights are packed.
-constexpr int arithmetic_version = 2;
+constexpr int arithmetic_version = 1;
 
 using Layers = std::vector<std::unique_ptr<const Dense>>;
 

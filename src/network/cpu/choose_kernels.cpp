@@ -33,10 +33,10 @@ std::vector<Kernels> usable_kernels() {
 #ifdef __x86_64__
   if (__builtin_cpu_supports("avx512vnni") || __builtin_cpu_supports("avxvnni")) {
     Kernels borrowed = usable.front();
-    const bool is_faster = __builtin_cpu_supports("amx-int8") || borrowed.weight_limit < INT8_MAX;
+    const bool is_faster = __builtin_cpu_supports("amx-int8") || borrowed.adds_in_16_bits;
     borrowed.name = "oneDNN";
     borrowed.byte_panel_width = DnnlModule::panel_width;
-    borrowed.weight_limit = INT8_MAX;
+    borrowed.adds_in_16_bits = false;
     borrowed.multiply_bytes = multiply_with_dnnl;
     usable.insert(usable.begin() + (is_faster ? 0 : 1), borrowed);
   }

@@ -77,10 +77,8 @@ class ByteDense final : public Dense {
     };
     const auto panels = in.read_array<std::int8_t>();
     in.require(panels.size() == inputs * outputs);
-    layer_ = {inputs,          panels.data(),
-              floats(outputs), floats(outputs),
-              floats(outputs), floats(inputs),
-              floats(inputs),  static_cast<int>(in.read_number(UINT8_MAX))};
+    layer_ = {inputs,          panels.data(),  floats(outputs), floats(outputs),
+              floats(outputs), floats(inputs), floats(inputs)};
   }
 
   void apply(Rows<const float> x, Activation activation, Rows<float> out) const override {
@@ -107,44 +105,54 @@ class ByteDense final : public Dense {
   ByteLayer layer_{};
 };
 
+// The root mean square of each column, about `centre`.
+std::vector<float> column_sizes(Rows<const float> rows, std::span<const float> centre) {
+  std::vector<float> sizes(centre.size());
+  for (std::size_t row = 0; row < rows.count; ++row) {
+    for (std::size_t i = 0; i < sizes.size(); ++i)
+      sizes[i] += (rows.row(row)[i] - centre[i]) * (rows.row(row)[i] - centre[i]);
+  }
+  for (float& size : sizes) size = std::sqrt(size / static_cast<float>(rows.count)) + 1e-12F;
+  return sizes;
+}
+
+float quartile(std::vector<float> values, std::ptrdiff_t which) {
+  const auto place = values.begin() + std::ssize(values) * which / 4;
+  std::ranges::nth_element(values, place);
+  return *place;
+}
+
+// Where two neighbouring products are added in 16 bits, their weights may sum to 128 at most:
+// 255 * 128 just fits. That rules out saturation, and costs far less than halving every weight.
+float largest_weight(std::span<const float> weights, bool adds_in_16_bits) {
+  float largest = 1e-20F;
+  for (std::size_t i = 0; i < weights.size(); i += 2) {
+    largest = std::max({largest, std::abs(weights[i]), std::abs(weights[i + 1]),
+                        adds_in_16_bits ? std::abs(weights[i] + weights[i + 1]) : 0});
+  }
+  return largest;
+}
+
 // A few channels of RoBERTa and BERT run tens of times larger than the rest, and would take up a
-// row's whole range. Each channel is centred, and one that is still large is shrunk, its weights
-// growing to match; the square root shares the loss of precision between the two (SmoothQuant;
-// Xiao and others, 2023). None is enlarged, since the examples may merely have failed to excite it.
+// row's whole range. Each channel is centred, then scaled against its weights so that the two
+// share the loss of precision (as in SmoothQuant; Xiao and others, 2023). A quiet channel is not
+// enlarged, since the examples may merely have failed to excite it.
 struct InputTransform {
-  InputTransform(Rows<const float> examples, std::size_t inputs)
-      : centre(inputs), gain(padded(inputs)), shift(padded(inputs)) {
-    std::vector<float> reach(inputs);
+  InputTransform(Rows<const float> examples, Rows<const float> weights)
+      : centre(weights.stride), gain(padded(weights.stride)), shift(gain.size()) {
+    const std::vector<float> weight_sizes = column_sizes(weights, centre);
     for (std::size_t row = 0; row < examples.count; ++row) {
-      for (std::size_t i = 0; i < inputs; ++i)
+      for (std::size_t i = 0; i < centre.size(); ++i)
         centre[i] += examples.row(row)[i] / static_cast<float>(examples.count);
     }
-    for (std::size_t row = 0; row < examples.count; ++row) {
-      for (std::size_t i = 0; i < inputs; ++i)
-        reach[i] = std::max(reach[i], std::abs(examples.row(row)[i] - centre[i]));
-    }
-    std::vector<float> ranked = reach;
-    const auto usual = ranked.begin() + std::ssize(ranked) * 3 / 4;
-    std::ranges::nth_element(ranked, usual);
-    for (std::size_t i = 0; i < inputs; ++i) {
-      gain[i] = reach[i] > *usual && *usual > 0 ? std::sqrt(*usual / reach[i]) : 1;
+    const std::vector<float> input_sizes = column_sizes(examples, centre);
+    const float usual_input = quartile(input_sizes, 3);
+    const float usual_weight = quartile(weight_sizes, 2);
+    for (std::size_t i = 0; i < centre.size(); ++i) {
+      gain[i] = std::sqrt(std::min(1.0F, usual_input / input_sizes[i]) *
+                          std::min(100.0F, weight_sizes[i] / usual_weight));
       shift[i] = -centre[i] * gain[i];
     }
-  }
-
-  // A typical row's range over its root mean square: how much of the range is left for the bulk.
-  [[nodiscard]] float spread(Rows<const float> examples) const {
-    float total = 0;
-    std::vector<float> values(centre.size());
-    for (std::size_t row = 0; row < examples.count; ++row) {
-      for (std::size_t i = 0; i < values.size(); ++i)
-        values[i] = examples.row(row)[i] * gain[i] + shift[i];
-      const auto [low, high] = std::ranges::minmax(values);
-      const float squares =
-          std::inner_product(values.begin(), values.end(), values.begin(), 1e-20F);
-      total += (high - low) / std::sqrt(squares / static_cast<float>(values.size()));
-    }
-    return total / static_cast<float>(examples.count);
   }
 
   std::vector<float> centre;
@@ -162,13 +170,13 @@ void write_int8_dense(const Kernels& kernels, const Weights::Affine& layer,
                       Rows<const float> examples, ModelWriter& out) {
   const std::size_t outputs = layer.bias.size();
   const std::size_t inputs = layer.weight.size() / outputs;
-  const InputTransform transform(examples, inputs);
+  const InputTransform transform(examples, {layer.weight.data(), outputs, inputs});
   std::vector<std::int8_t> panels(padded(inputs) * padded(outputs));
   std::vector<float> bias(padded(outputs));
   std::vector<float> scale(padded(outputs));
   std::vector<float> weight_sums(padded(outputs));
   parallel_ranges(outputs, column_step, [&](std::size_t begin, std::size_t end) {
-    std::vector<float> weights(inputs);
+    std::vector<float> weights(padded(inputs));
     for (std::size_t output = begin; output < end; ++output) {
       const std::span<const float> original =
           std::span(layer.weight).subspan(output * inputs, inputs);
@@ -176,10 +184,8 @@ void write_int8_dense(const Kernels& kernels, const Weights::Affine& layer,
       // error.
       bias[output] = std::inner_product(original.begin(), original.end(), transform.centre.begin(),
                                         layer.bias[output]);
-      float largest = 1e-20F;
-      for (std::size_t i = 0; i < inputs; ++i)
-        largest = std::max(largest, std::abs(weights[i] = original[i] / transform.gain[i]));
-      scale[output] = largest / static_cast<float>(kernels.weight_limit);
+      for (std::size_t i = 0; i < inputs; ++i) weights[i] = original[i] / transform.gain[i];
+      scale[output] = largest_weight(weights, kernels.adds_in_16_bits) / INT8_MAX;
       std::int8_t* const column =
           &panels[column_start(kernels.byte_panel_width, padded(inputs), output, 4)];
       int sum = 0;
@@ -195,9 +201,6 @@ void write_int8_dense(const Kernels& kernels, const Weights::Affine& layer,
   for (const std::vector<float>& numbers :
        {bias, scale, weight_sums, transform.gain, transform.shift})
     out.write_array<float>(numbers);
-  // Evenly spread inputs lose no more to 7 bits than the weights already have.
-  const bool narrow = kernels.weight_limit < INT8_MAX && transform.spread(examples) < 10;
-  out.write_number(narrow ? INT8_MAX : UINT8_MAX);
 }
 
 std::unique_ptr<const Dense> read_int8_dense(const Kernels& kernels, std::size_t inputs,

@@ -56,7 +56,7 @@ Kernels this_target() {
   return {hwy::TargetName(HWY_TARGET),
           panel_width,
           panel_width,
-          weight_limit,
+          adds_in_16_bits,
           multiply_floats,
           quantise,
           multiply_bytes,

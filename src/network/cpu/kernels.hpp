@@ -54,7 +54,6 @@ struct ByteLayer {
   const float* weight_sums;  // and their sum.
   const float* input_gain;   // By input: x * gain + shift is what is quantised.
   const float* input_shift;
-  int input_limit = UINT8_MAX;  // Or 127, which is faster where the weights have 7 bits.
 };
 
 // A quantised row stands for lowest + step * byte.
@@ -67,7 +66,7 @@ struct Kernels {
   const char* name;
   std::size_t float_panel_width;
   std::size_t byte_panel_width;
-  int weight_limit;  // 63 where the instructions would saturate on larger weights, else 127.
+  bool adds_in_16_bits;  // Two products at a time, saturating: x86 without VNNI.
 
   void (*multiply_floats)(Rows<const float> x, const FloatLayer&, Columns, Activation,
                           Rows<float> out);

@@ -8,11 +8,10 @@ constexpr std::size_t panel_width = tile_vectors * lanes;
 static_assert(tile_rows - 1 <= spare_rows && row_step % tile_rows == 0 &&
               column_step % panel_width == 0);
 
-// Without VNNI, x86 adds two products in 16 bits, which only 7-bit weights cannot overflow.
+// Inputs of 7 bits would let four products share the 16, but change too many of RoBERTa's labels.
 constexpr bool adds_in_16_bits = HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2;
-constexpr int weight_limit = adds_in_16_bits ? 63 : 127;
 
-// At each step, a product takes four bytes of a row and a vector of weights. `add` takes `steps`.
+// At each step, a product takes four bytes of a row and a vector of weights.
 HWY_INLINE Ints four_bytes(const char* from) {
   std::int32_t bytes = 0;
   std::memcpy(&bytes, from, sizeof bytes);
@@ -21,17 +20,15 @@ HWY_INLINE Ints four_bytes(const char* from) {
 
 struct FloatProduct {
   using Sum = Floats;
-  static constexpr std::size_t steps = 1;
+
   static HWY_INLINE Sum add(const char* x, const std::int32_t* weights, Sum sum) {
     return MulAdd(BitCast(floats, four_bytes(x)), BitCast(floats, LoadU(ints, weights)), sum);
   }
 };
 
-// With 7-bit inputs too, two steps fit in 16 bits, which saves a sixth of the instructions.
-template <std::size_t Steps>
 struct ByteProduct {
   using Sum = Ints;
-  static constexpr std::size_t steps = Steps;
+
   static HWY_INLINE Sum add(const char* x, const std::int32_t* weights, Sum sum) {
     const hn::Repartition<std::uint8_t, decltype(ints)> unsigned_bytes;
     const hn::Repartition<std::int8_t, decltype(ints)> signed_bytes;
@@ -39,11 +36,7 @@ struct ByteProduct {
     const auto factors = BitCast(signed_bytes, LoadU(ints, weights));
     if constexpr (adds_in_16_bits) {
       const hn::Repartition<std::int16_t, decltype(ints)> shorts;
-      auto pairs = SatWidenMulPairwiseAdd(shorts, inputs, factors);
-      if constexpr (Steps == 2) {
-        pairs += SatWidenMulPairwiseAdd(shorts, BitCast(unsigned_bytes, four_bytes(x + 4)),
-                                        BitCast(signed_bytes, LoadU(ints, weights + panel_width)));
-      }
+      const auto pairs = SatWidenMulPairwiseAdd(shorts, inputs, factors);
       return sum + WidenMulPairwiseAdd(ints, pairs, Set(shorts, 1));
     } else {
       return SumOfMulQuadAccumulate(ints, inputs, factors, sum);
@@ -63,7 +56,7 @@ HWY_NOINLINE void multiply_tile(Rows<Element> x, const void* panel, std::size_t 
 #pragma GCC unroll 32
   for (std::size_t i = 0; i < tile_rows * Vectors; ++i)
     sums[i / Vectors][i % Vectors] = Zero(hn::DFromV<typename Product::Sum>());
-  for (std::size_t step = 0; step < steps; step += Product::steps) {
+  for (std::size_t step = 0; step < steps; ++step) {
     __builtin_prefetch(coming + step * coming_step, 0, 2);
 #pragma GCC unroll 32
     for (std::size_t i = 0; i < tile_rows * Vectors; ++i) {
@@ -157,13 +150,8 @@ void multiply_floats(Rows<const float> x, const FloatLayer& layer, Columns colum
 
 void multiply_bytes(Rows<std::uint8_t> x, const RowScale* scales, const ByteLayer& layer,
                     Columns columns, Activation activation, Rows<float> out) {
-  const Dequantise scale{scales, layer};
-  if (adds_in_16_bits && layer.input_limit == INT8_MAX) {
-    multiply<ByteProduct<adds_in_16_bits ? 2 : 1>>(x, layer.panels, layer.inputs, columns,
-                                                   activation, out, scale);
-  } else {
-    multiply<ByteProduct<1>>(x, layer.panels, layer.inputs, columns, activation, out, scale);
-  }
+  multiply<ByteProduct>(x, layer.panels, layer.inputs, columns, activation, out,
+                        Dequantise{scales, layer});
 }
 
 void dequantise(Rows<const std::int32_t> sums, const RowScale* scales, const ByteLayer& layer,
@@ -178,7 +166,7 @@ void dequantise(Rows<const std::int32_t> sums, const RowScale* scales, const Byt
   }
 }
 
-// Each row gets all the values for its own range, which GELU's one-sided outputs need.
+// Each row gets all 256 values for its own range, which GELU's one-sided outputs need.
 void quantise(Rows<const float> x, const ByteLayer& layer, Rows<std::uint8_t> out,
               RowScale* scales) {
   const hn::Rebind<std::uint8_t, decltype(ints)> bytes;
@@ -197,8 +185,7 @@ void quantise(Rows<const float> x, const ByteLayer& layer, Rows<std::uint8_t> ou
       highest = Max(highest, Max(first, second));
     }
     const float low = ReduceMin(floats, lowest);
-    const float step = std::max(
-        1e-20F, (ReduceMax(floats, highest) - low) / static_cast<float>(layer.input_limit));
+    const float step = std::max(1e-20F, (ReduceMax(floats, highest) - low) / 255);
     scales[row] = {low, step};
     const Floats per_step = splat(1 / step);
     const Floats offset = splat(0.5F - low / step);
