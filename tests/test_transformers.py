@@ -262,6 +262,29 @@ def test_classes_are_ordered_named_and_never_guessed(small):
     )
 
 
+def test_a_label_map_cannot_half_fit_or_mean_two_things(small):
+    stars = edited(small["bert"], id2label={0: "1 star", 1: "2 stars", 2: "3 stars"})
+    write_csv("in.csv", [{"text": "fine", "label": number} for number in (1, 2, 3)])
+    assert (
+        run_json("evaluate", "in.csv", "-m", stars, "--label-map", "1=neg,2=neu,3=pos")["rows"] == 3
+    )
+    one_text = ["score", "--string", "x", "-m", stars, "--label-map"]
+    assert '"1 star"' in refusal(*one_text, "1 stars=neg,2 stars=neu,3 stars=pos")
+    assert "not one of its classes" in refusal(*one_text, "good=pos")
+
+    nameless = edited(small["bert"], id2label={i: f"LABEL_{i}" for i in range(3)})
+    numbers = "0=neg,1=neg,2=neu,3=pos"
+    assert "could mean" in refusal("evaluate", "in.csv", "-m", nameless, "--label-map", numbers)
+    run(
+        "evaluate",
+        "in.csv",
+        "-m",
+        nameless,
+        "--label-map",
+        f"{numbers},LABEL_0=neg,LABEL_1=neu,LABEL_2=pos",
+    )
+
+
 def test_only_english_models_set_other_languages_aside(small):
     statuses = {
         name: score_texts(["हा चित्रपट खूप छान आहे"], "-m", folder)[0]["doxa_status"]
@@ -275,7 +298,7 @@ def test_cardiff_models_get_placeholders(small):
         return [
             row["score"]
             for row in score_texts(
-                ["@bob see https://example.org/a", "@user see http"], "-m", folder
+                ["@bob\nsee https://example.org/a", "@user\nsee http"], "-m", folder
             )
         ]
 

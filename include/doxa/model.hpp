@@ -22,7 +22,9 @@ struct ModelInfo {
   bool has_probabilities = false;
   // The only language that the model can read ("en"), or empty for no limit.
   std::string language{};
-  std::string revision{};  // The hub commit that it came from, if any.
+  std::string revision{};          // The hub commit that it came from, if any.
+  std::string arithmetic{};        // Its precision and kernels, where its results depend on them.
+  bool named_by_position = false;  // The user's label map named its classes as 0, 1 and so on.
   // Set for a model so slow that its probabilities are worth keeping, and changes whenever they
   // might. Such a model spreads each call over every core by itself.
   std::optional<std::uint64_t> costly_fingerprint{};

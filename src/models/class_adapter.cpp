@@ -6,6 +6,7 @@
 
 #include "base/classes.hpp"
 #include "base/strings.hpp"
+#include "doxa/error.hpp"
 #include "models/probabilities.hpp"
 
 namespace doxa {
@@ -75,6 +76,13 @@ std::vector<std::string> task_classes(const std::vector<std::string>& label_clas
       shared_classes({.classes = standard_classes()}, label_classes) == label_classes.size();
   const bool two_poles = label_classes == std::vector<std::string>{"negative", "positive"};
   return standard && (may_lack_neutral || !two_poles) ? standard_classes() : label_classes;
+}
+
+void refuse_shared_numbers(const ModelInfo& model, const Labels& labels) {
+  if (!model.named_by_position || !labels.used_map) return;
+  throw InputError("the numbers in --label-map could mean the file's labels or the model's outputs",
+                   "name the outputs too, as in --label-map "
+                   "0=negative,1=positive,LABEL_0=negative,LABEL_1=positive");
 }
 
 std::size_t shared_classes(const ModelInfo& info, const std::vector<std::string>& classes) {

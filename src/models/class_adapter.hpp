@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "doxa/model.hpp"
+#include "table/labels.hpp"
 
 // Puts a model's answers in terms of the classes of someone's labels.
 namespace doxa {
@@ -13,6 +14,10 @@ namespace doxa {
 // class, except that negative and positive alone are a two-class task unless `may_lack_neutral`.
 std::vector<std::string> task_classes(const std::vector<std::string>& label_classes,
                                       bool may_lack_neutral);
+
+// Throws if "0=negative" in the label map was taken both for a file's label and for a model's
+// first output, which need not mean the same.
+void refuse_shared_numbers(const ModelInfo& model, const Labels& labels);
 
 std::size_t shared_classes(const ModelInfo& info, const std::vector<std::string>& classes);
 

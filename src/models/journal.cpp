@@ -47,6 +47,10 @@ Journal::Journal(std::filesystem::path path, std::size_t width, const Visit& vis
   if (ftruncate(file_.get(), static_cast<off_t>(sound)) != 0) file_.reset(-1);
 }
 
+Journal::~Journal() {
+  if (lseek(file_.get(), 0, SEEK_END) == 0) remove();
+}
+
 void Journal::append(std::span<const std::uint64_t> keys, std::span<const float> numbers) {
   if (file_.get() < 0) return;
   std::string records;

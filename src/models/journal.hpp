@@ -19,6 +19,10 @@ class Journal {
   // Visits the records of an earlier run, up to the first that a kill or a crash damaged.
   Journal(std::filesystem::path path, std::size_t width, const Visit& visit);
 
+  ~Journal();
+  Journal(const Journal&) = delete;
+  Journal& operator=(const Journal&) = delete;
+
   // `numbers` has `width` for each key.
   void append(std::span<const std::uint64_t> keys, std::span<const float> numbers);
   void remove();

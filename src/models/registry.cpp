@@ -59,15 +59,19 @@ std::string model_path(const std::string& name) {
 }
 
 std::shared_ptr<const Model> load_model(const std::string& name, const ModelOptions& options) {
-  const Precision precision = parse_precision(options.precision);
   std::vector<std::string> names;
   for (const BuiltinModel& builtin : builtins) {
     if (builtin.name == name) return builtin.make();
     names.emplace_back(builtin.name);
   }
   if (name.starts_with(lexicon_prefix)) return load_word_list(model_path(name));
-  if (name == "best")
-    return load_pretrained_model(std::string(best_model), options.label_map, precision);
+  if (name == "best" || name.starts_with("best@"))
+    return load_pretrained_model(std::string(best_model) + name.substr(4), options);
+  if (name.ends_with(".safetensors") || name.ends_with("pytorch_model.bin") ||
+      name.ends_with("config.json")) {
+    throw InputError(
+        {.file = name, .cause = "is only part of a model", .remedy = "name its folder"});
+  }
   std::error_code ignored;
   const bool is_folder = std::filesystem::is_directory(name, ignored);
   if (!is_folder && (name.ends_with(".doxa") || std::filesystem::exists(name, ignored))) {
@@ -79,7 +83,7 @@ std::shared_ptr<const Model> load_model(const std::string& name, const ModelOpti
   }
   // A plain word is far likelier a typo than a hub name.
   if (is_folder || (is_hub_name(name) && name.find_first_of("/-") != std::string::npos)) {
-    return load_pretrained_model(name, options.label_map, precision);
+    return load_pretrained_model(name, options);
   }
   throw InputError(
       "there is no model " + quote(name),

@@ -7,6 +7,7 @@
 
 #include "base/model_file.hpp"
 #include "doxa/model.hpp"
+#include "models/model_options.hpp"
 #include "models/recipe.hpp"
 #include "models/trainer.hpp"
 
@@ -23,12 +24,6 @@ std::span<const BuiltinModel> builtin_models();
 
 // The hub model that the name "best" stands for.
 inline constexpr std::string_view best_model = "cardiffnlp/twitter-roberta-base-sentiment-latest";
-
-// Only transformers use these.
-struct ModelOptions {
-  std::string label_map{};
-  std::string precision{};
-};
 
 // A built-in model, "best", "lexicon:FILE", a .doxa file, a model's folder or a hub name.
 std::shared_ptr<const Model> load_model(const std::string& name, const ModelOptions& options = {});

@@ -1,14 +1,17 @@
 #include "network/pretrained.hpp"
 
 #include <fmt/format.h>
+#include <sys/stat.h>
 
 #include <algorithm>
 #include <cmath>
 #include <filesystem>
 #include <numeric>
 
+#include "base/descriptor.hpp"
 #include "base/hash.hpp"
 #include "base/parallel.hpp"
+#include "base/progress.hpp"
 #include "base/strings.hpp"
 #include "doxa/error.hpp"
 #include "network/cpu/back_end.hpp"
@@ -33,11 +36,12 @@ void append(Sequences& to, const Sequences& from, std::size_t first_token, std::
   to.lengths.push_back(length);
 }
 
-// A file is taken to be unchanged while its real path, size and time are.
+// Any change to a file changes its ctime, which unlike its mtime cannot be set back.
 std::string describe_file(const std::string& path) {
-  namespace fs = std::filesystem;
-  return fmt::format("{} {} {}\n", fs::canonical(path).string(), fs::file_size(path),
-                     fs::last_write_time(path).time_since_epoch().count());
+  struct stat status{};
+  if (stat(path.c_str(), &status) != 0) throw_errno("cannot read " + path);
+  return fmt::format("{} {} {}.{}\n", status.st_ino, status.st_size, status.st_ctim.tv_sec,
+                     status.st_ctim.tv_nsec);
 }
 
 }  // namespace
@@ -66,6 +70,8 @@ Pretrained::Pretrained(ModelSource& source, const EncoderConfig& config, Use use
                                            with_commas(config.vocabulary)),
                       .remedy = "use the tokeniser that the model was trained with"});
   }
+  if (2 * tokeniser_->id_limit() < config.vocabulary)
+    note("The tokeniser has under half of the network's tokens; check that its files are whole.");
   if (use == Use::embedding) pooling_ = read_pooling_config(source);
   pooling_.longest = std::min(pooling_.longest, config.longest());
 
@@ -79,15 +85,17 @@ Pretrained::Pretrained(ModelSource& source, const EncoderConfig& config, Use use
   auto weights =
       std::make_shared<const Weights>(std::move(checkpoint), encoder_->parameters(), source.name());
 
-  fingerprint_ =
-      hash_bytes(fmt::format("{}{} {} {} {}", files, DOXA_VERSION, cpu::arithmetic_name(),
-                             static_cast<int>(use), static_cast<int>(precision)));
+  arithmetic_ = fmt::format("{} on {}", precision == Precision::fp32 ? "fp32" : "int8",
+                            cpu::arithmetic_name());
+  fingerprint_ = hash_bytes(files + DOXA_VERSION + arithmetic_, static_cast<std::uint64_t>(use));
   if (precision == Precision::fp32) {
     operations_ = cpu::fp32_operations(weights);
     return;
   }
-  const std::uint64_t place = hash_bytes(std::filesystem::canonical(weight_files.front()).string(),
-                                         static_cast<std::uint64_t>(use));
+  const std::uint64_t place = hash_bytes(
+      std::filesystem::canonical(std::filesystem::absolute(weight_files.front()).parent_path())
+          .string(),
+      static_cast<std::uint64_t>(use));
   operations_ = cpu::int8_operations(
       weights, {.place = place, .contents = fingerprint_}, [&](const Operations& observed) {
         Sequences examples;

@@ -28,6 +28,8 @@ class Pretrained {
   Pretrained(ModelSource& source, const EncoderConfig& config, Use use, Precision precision);
 
   [[nodiscard]] const SubwordTokeniser& tokeniser() const { return *tokeniser_; }
+  // Such as "int8 on AVX2-1".
+  [[nodiscard]] const std::string& arithmetic() const { return arithmetic_; }
   // Changes whenever the outputs might.
   [[nodiscard]] std::uint64_t fingerprint() const { return fingerprint_; }
 
@@ -50,6 +52,7 @@ class Pretrained {
   PoolingConfig pooling_;
   std::unique_ptr<const Encoder> encoder_;
   std::unique_ptr<const Operations> operations_;
+  std::string arithmetic_;
   std::uint64_t fingerprint_ = 0;
 };
 

@@ -206,6 +206,7 @@ Labels read_labels(std::span<const std::string_view> cells, const std::string& l
 
   Labels labels;
   for (const auto& [key, value] : values) {
+    labels.used_map = labels.used_map || (parse_number(key) && mapped_label(label_map, key));
     if (!value.name.empty()) labels.classes.push_back(value.name);
   }
   labels.classes = ordered_classes(labels.classes);

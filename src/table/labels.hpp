@@ -16,6 +16,7 @@ struct Labels {
   std::vector<ClassId> of_row;  // no_class where there is no label.
   // Of those, the rows that someone looked at: marked as unsure, or dropped by the label map.
   std::vector<std::size_t> undecided_rows{};
+  bool used_map = false;  // Whether the label map had a number among these labels.
 
   // Renumbers the rows for a list that holds every present class.
   void adopt_classes(const std::vector<std::string>& wider);

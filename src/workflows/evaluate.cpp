@@ -45,10 +45,11 @@ std::vector<float> class_evidence(const ModelInfo& info, const Predictions& pred
 
 Evaluation evaluate_model(const EvaluateRequest& request) {
   const std::string language = parse_language(request.input.language);
-  const JobModel job(request.model, {request.input.label_map, request.precision},
+  const JobModel job(request.model, {request.input.label_map, request.precision, true},
                      request.input.path);
   std::shared_ptr<const Model> model = job.model();
   LabelledRows rows = read_labelled_rows(request.input);
+  refuse_shared_numbers(model->info(), rows.labels);
   const std::vector<std::string>& own = model->info().classes;
   if (shared_classes(model->info(), rows.labels.classes) == 0) {
     throw InputError(

@@ -4,13 +4,12 @@
 #include <string>
 
 #include "doxa/model.hpp"
-#include "network/pretrained.hpp"
+#include "models/model_options.hpp"
 
 namespace doxa {
 
-// A fine-tuned transformer from the hub or a folder. `label_map` names or merges its classes.
+// A fine-tuned transformer from the hub or a folder.
 std::shared_ptr<const Model> load_pretrained_model(const std::string& name,
-                                                   const std::string& label_map,
-                                                   Precision precision);
+                                                   const ModelOptions& options);
 
 }  // namespace doxa

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <map>
 
 #include "network/cpu/aligned.hpp"
 
@@ -74,12 +75,10 @@ namespace doxa::cpu {
 
 const std::vector<Kernels>& own_kernels() {
   static const std::vector<Kernels> usable = [] {
-    std::vector<std::pair<std::int64_t, Kernels>> found;
-#define DOXA_ADD_TARGET(TARGET, NAMESPACE)       \
-  if ((hwy::SupportedTargets() & (TARGET)) != 0) \
-    found.emplace_back(TARGET, NAMESPACE::this_target());
+    std::map<std::int64_t, Kernels> found;  // Better targets have lower numbers.
+#define DOXA_ADD_TARGET(TARGET, NAMESPACE) \
+  if ((hwy::SupportedTargets() & (TARGET)) != 0) found.emplace(TARGET, NAMESPACE::this_target());
     HWY_VISIT_TARGETS(DOXA_ADD_TARGET)
-    std::ranges::sort(found, {}, &std::pair<std::int64_t, Kernels>::first);  // Lower is better.
     std::vector<Kernels> sorted;
     sorted.reserve(found.size());
     for (const auto& [target, own] : found) sorted.push_back(own);

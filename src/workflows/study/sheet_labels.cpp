@@ -45,6 +45,7 @@ class SheetReader {
     if (unit && unit != sample.unit)
       fail(0, "the sheet was drawn with another --unit",
            "leave --unit out, or draw a new sheet with it");
+    sample.labels.used_map = labels.used_map;
     sample.summary.source = LabelSource::assumed_random;
     if (stamp && is_in_drawn_order(entries, stamp->plan.size)) {
       sample.summary.source = LabelSource::sheet;

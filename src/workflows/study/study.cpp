@@ -40,7 +40,7 @@ std::vector<JobModel> load_user_models(const StudyRequest& request) {
   std::vector<JobModel> models;
   models.reserve(request.models.size());
   for (const std::string& name : request.models)
-    models.emplace_back(name, ModelOptions{request.input.label_map, request.precision},
+    models.emplace_back(name, ModelOptions{request.input.label_map, request.precision, true},
                         request.input.path);
   return models;
 }
@@ -98,6 +98,21 @@ class Study {
     if (!value.empty()) result_.settings.emplace_back(std::move(name), std::move(value));
   }
 
+  void record_models() {
+    std::vector<std::string> names;
+    std::string arithmetic;
+    for (const Entrant& model : user_models_) {
+      const ModelInfo& info = model.model->info();
+      const std::string name = model.name.substr(0, model.name.find('@'));
+      names.push_back(info.revision.empty() ? model.name
+                                            : (name == "best" ? std::string(best_model) : name) +
+                                                  '@' + info.revision);
+      if (!info.arithmetic.empty()) arithmetic = info.arithmetic;
+    }
+    record("model", join(names, ","));
+    record("arithmetic", arithmetic);
+  }
+
   void read_corpus() {
     const InputOptions& input = request_.input;
     const InputTable& table = corpus_.table();
@@ -127,6 +142,9 @@ class Study {
       sample_ = sample_from_sheet(corpus_, request_.sheet, input.label_map, unit);
     }
 
+    for (const Entrant& model : user_models_)
+      refuse_shared_numbers(model.model->info(), sample_.labels);
+
     const auto name_of = [&](std::optional<std::size_t> column) {
       return column ? table.columns()[*column] : "";
     };
@@ -140,15 +158,7 @@ class Study {
     record("unit", sample_.unit == Unit::texts ? "texts" : "posts");
     record("language", input.language);
     record("encoding", input.read.encoding);
-    std::vector<std::string> names;
-    names.reserve(user_models_.size());
-    for (const Entrant& model : user_models_) {
-      const std::string& revision = model.model->info().revision;
-      const std::string name = model.name == "best" ? std::string(best_model) : model.name;
-      names.push_back(revision.empty() ? name : name.substr(0, name.find('@')) + '@' + revision);
-    }
-    record("model", join(names, ","));
-    record("precision", request_.precision);
+    record_models();
     record("recipe", file_name(request_.recipe));
     record("set", join(request_.overrides, " "));
     record("seed", std::to_string(request_.seed));
@@ -193,7 +203,10 @@ class Study {
         field.push_back(
             {.name = ready[i].name, .model = adapt_to_classes(ready[i].model, classes)});
       } else if (i < user_models_.size()) {
-        note(ready[i].name + " is left out: it is for other classes or another language.");
+        note(ready[i].name + " is left out: " +
+             (shared_classes(info, classes) >= 2 ? "it is for another language."
+                                                 : "its classes are " + quote_all(info.classes) +
+                                                       ", which --label-map can rename."));
       }
     }
     std::string recipe = request_.recipe;
