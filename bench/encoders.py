@@ -98,7 +98,8 @@ def race(report: Report, name: str, model: Path, rows: dict[str, int | None]) ->
                 output_of(peer("transformer_score", engine, model, converted, path))
             )
             same = 100 * np.mean(ours == result["predictions"])
-            detail = f"{run.seconds:.1f} s against {result['seconds']:.1f} s ({result['settings']}); {same:.1f}% same labels"
+            detail = f"{run.seconds:.1f} s against {result['seconds']:.1f} s"
+            detail += f" ({result['settings']}); {same:.1f}% same labels"
             report.figure(
                 f"{kind} / {engine}", result["seconds"] / run.seconds, detail, least=margin
             )

@@ -14,6 +14,7 @@
 #include "models/linear/linear_model.hpp"
 #include "models/linear/logreg_trainer.hpp"
 #include "models/pretrained/pretrained_model.hpp"
+#include "network/model_source.hpp"
 
 namespace doxa {
 namespace {
