@@ -18,10 +18,10 @@ namespace doxa {
 namespace {
 
 // About one batch for a transformer, and so about what a kill can cost each thread.
-constexpr std::size_t group_bytes = 1700;
+constexpr std::size_t group_bytes = 1100;
 constexpr std::size_t bytes_per_text = 8;
 // Above a streamed batch, which has a progress line of its own.
-constexpr std::size_t groups_worth_progress = 128;
+constexpr std::size_t groups_worth_progress = 200;
 
 // Remembers a model's probabilities by the hash of each text.
 class RememberingModel final : public Model {

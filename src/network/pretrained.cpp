@@ -20,7 +20,7 @@ namespace doxa {
 namespace {
 
 // Enough rows to pay for streaming the weights, and few enough to stay in one core's cache.
-constexpr std::size_t batch_tokens = 384;
+constexpr std::size_t batch_tokens = 256;
 
 // Varied in subject, tone, length and script, to show which channels of a layer run large.
 constexpr unsigned char calibration_file[] = {
