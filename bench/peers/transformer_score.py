@@ -113,6 +113,7 @@ def score(
 def with_best_settings(name: str, source: Path, folder: Path, texts: list[str]) -> dict[str, Any]:
     tokeniser = transformers.AutoTokenizer.from_pretrained(source).backend_tokenizer
     tokeniser.no_truncation()
+    tokeniser.no_padding()
     engines = {streams: ENGINES[name](folder, streams) for streams in (1, THREADS)}
     # Texts of one length, so that the trial's batches are as full as the real run's.
     middle = sorted(texts, key=len)[len(texts) * 2 // 3 :]
