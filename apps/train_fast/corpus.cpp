@@ -123,6 +123,14 @@ void add_joined_texts(const Examples& posts, Examples& long_texts, Random& rando
     }
     return text;
   };
+  // Posts of today's 280 characters are longer than any training tweet, and shorter than reviews.
+  for (std::size_t round = 0; round < 6000; ++round) {
+    const std::size_t label = round % 3;
+    std::string text = pick(posts, label, random) + ' ' +
+                       pick(posts, random.below(2) == 0 ? label : neutral, random);
+    if (random.below(3) == 0) text = pick(posts, neutral, random) + ' ' + text;
+    long_texts.push_back(example(text, label, 0.5F));
+  }
   constexpr std::array<float, 3> mixed{0.35F, 0.3F, 0.35F};
   for (int round = 0; round < 1000; ++round) {
     for (const std::size_t label : {negative, neutral, positive})
