@@ -7,7 +7,7 @@ constexpr hn::RebindToSigned<decltype(floats)> ints;
 using Floats = hn::Vec<decltype(floats)>;
 using Ints = hn::Vec<decltype(ints)>;
 constexpr std::size_t lanes = hn::MaxLanes(floats);
-constexpr float log2_e = 1.44269504F;
+constexpr float log2_e = std::numbers::log2e_v<float>;
 
 HWY_INLINE Floats splat(float value) { return Set(floats, value); }
 HWY_INLINE Floats load(const float* from) { return LoadU(floats, from); }
