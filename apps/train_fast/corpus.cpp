@@ -128,7 +128,7 @@ void add_joined_texts(const Examples& posts, Examples& long_texts, Random& rando
     const std::size_t label = round % 3;
     std::string text = pick(posts, label, random) + ' ' +
                        pick(posts, random.below(2) == 0 ? label : neutral, random);
-    if (random.below(3) == 0) text = pick(posts, neutral, random) + ' ' + text;
+    if (random.below(3) == 0) text.insert(0, pick(posts, neutral, random) + ' ');
     long_texts.push_back(example(text, label, 0.5F));
   }
   constexpr std::array<float, 3> mixed{0.35F, 0.3F, 0.35F};
